@@ -1,0 +1,1 @@
+"""The conversation: one dialogue core, neutral replies, thin adapters and the command line."""

@@ -1,0 +1,1 @@
+"""The law: readers, provisions, the store, search, and the path from a question to an answer."""

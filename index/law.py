@@ -1,0 +1,72 @@
+"""A law and its articles, as every reader produces them."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from index.structure import Paragraph, split_paragraphs
+
+_REPEALED = re.compile(r"[\[(]?(deleted|repealed|revoked|omitted)\b([\s.\])]*|,.{0,90}\])", re.I)
+
+
+@dataclass(frozen=True)
+class Article:
+    """A numbered provision. `text` has one paragraph or item a line, each with its own label."""
+
+    number: str
+    text: str
+    caption: str = ""
+    headings: tuple[str, ...] = ()
+    unit: str = "Article"
+    # The last number of a run that was repealed as one: "Articles 38 to 84  Deleted".
+    through: str = ""
+
+    @property
+    def repealed(self) -> bool:
+        return _REPEALED.fullmatch(self.text) is not None
+
+    @cached_property
+    def paragraphs(self) -> tuple[Paragraph, ...]:
+        return split_paragraphs(self.text)
+
+    def citation(self, paragraph: Paragraph | None = None) -> str:
+        if self.through:
+            return f"{self.unit}s {self.number} to {self.through}"
+        label = f"({paragraph.label})" if paragraph and paragraph.label else ""
+        return f"{self.unit} {self.number}{label}".strip()
+
+
+@dataclass(frozen=True)
+class Law:
+    """One text of a law. `date` is the ISO date of that text, or empty while nobody has set it."""
+
+    id: str
+    title: str
+    articles: tuple[Article, ...]
+    jurisdiction: str = ""
+    date: str = ""
+    language: str = "en"
+    sample: bool = False
+
+    @property
+    def article_count(self) -> int:
+        return sum(not article.through for article in self.articles)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {article.number.lower(): i for i, article in enumerate(self.articles)}
+
+    def find(self, number: str) -> Article | None:
+        position = self.positions.get(number.lower())
+        if position is not None:
+            return self.articles[position]
+        if not number.isdecimal():
+            return None
+        runs = (a for a in self.articles if a.through.isdecimal() and a.number.isdecimal())
+        return next((a for a in runs if int(a.number) <= int(number) <= int(a.through)), None)
+
+
+def fingerprint(text: str) -> str:
+    """Name a piece of statute without copying it: labels and notes are tied to this."""
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Text in, values out: the ONNX models, and rules checked against facts."""

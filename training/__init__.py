@@ -1,0 +1,1 @@
+"""PyTorch models, their training data, export to ONNX, and evaluation."""
