@@ -7,8 +7,13 @@ from dataclasses import dataclass
 from inference.spans import Range
 
 PARAGRAPH_LABEL = re.compile(r"\((\d{1,3}(?:\.\d{1,2})?[A-Za-z]{0,2})\)\s*")
-ITEM_LABEL = re.compile(r"\(([a-z]{1,2}(?:\.\d{1,2})?|[ivxl]{1,7}|[A-Z]|\d{1,3})\)\s*")
+# An item numbered "1." keeps its dot, which tells it from a paragraph.
+ITEM_LABEL = re.compile(
+    r"(?:\(|(?=\d{1,3}[a-z]?\. ))"
+    r"((?:[a-z]{1,2}|[ivxl]{1,7}|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})?|\d{1,3}[a-z]?)(?:\)|\.(?= ))\s*"
+)
 
+_LETTERED = re.compile(r"\(a\)|[^(\n].*\n\(a\).*\n\(1\)")
 _BOUNDARY = re.compile(r"[()\[\]]|[.?!][\"”’']?\s+(?=[\"“]?[A-Z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Arts?|Nos?|Secs?|ss?|Civ|Proc|Crim|Stat|Pub|Reg|Ch|Co|Inc|Ltd|Corp|Mr|Mrs|Ms|Dr|St"
@@ -16,7 +21,8 @@ _ABBREVIATION = re.compile(
 )
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = [tens + ones for tens in ("", "x", "xx", "xxx", "xl") for ones in _ROMAN_ONES]
-_FIRST_LABELS = {"i": "roman", "a": "letter", "A": "capital", "1": "digit"}
+_ROMAN_STEPS = {("iv", "v"), ("ix", "x")}
+_FIRST_LABELS = {"i": "roman", "I": "capital roman", "a": "letter", "A": "capital", "1": "digit"}
 
 
 @dataclass(frozen=True)
@@ -56,21 +62,31 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[R
 
 
 def split_paragraphs(text: str) -> tuple[Paragraph, ...]:
-    groups: list[list[Range]] = []
+    lines = [line.span() for line in re.finditer(r"[^\n]+", text)]
     # United States sections count their subsections (a), (b), and their items (1), (2).
-    lettered = text.startswith("(a)")
-    last = "`"
-    for line in re.finditer(r"[^\n]+", text):
-        if lettered:
-            opens = line.group().startswith(f"({chr(ord(last) + 1)})")
-            last = line.group()[1] if opens else last
-        else:
-            opens = PARAGRAPH_LABEL.match(line.group()) is not None
-        if opens or not groups:
+    lettered = _LETTERED.match(text) is not None
+    if lettered:
+        starts = set(_subsection_starts(text, lines))
+    else:
+        starts = {start for start, end in lines if PARAGRAPH_LABEL.match(text, start, end)}
+    groups: list[list[Range]] = []
+    for line in lines:
+        if line[0] in starts or not groups:
             groups.append([])
-        groups[-1].append(line.span())
+        groups[-1].append(line)
     label = ITEM_LABEL if lettered else PARAGRAPH_LABEL
     return tuple(_paragraph(text, lines, label) for lines in groups)
+
+
+def _subsection_starts(text: str, lines: list[Range]) -> Iterator[int]:
+    labels = [m for line in lines if (m := ITEM_LABEL.match(text, *line)) and m[1].islower()]
+    expected, previous = "a", ""
+    for label, following in zip(labels, [*(m[1] for m in labels[1:]), ""], strict=True):
+        roman = (label[1], following) == ("i", "ii") or (previous, label[1]) in _ROMAN_STEPS
+        if label[1] == expected and not roman:
+            expected = chr(ord(expected) + 1)
+            yield label.start()
+        previous = label[1]
 
 
 def _paragraph(text: str, lines: list[Range], label_pattern: re.Pattern[str]) -> Paragraph:
@@ -94,25 +110,32 @@ def _items(text: str, lines: list[Range]) -> Iterator[Item]:
         style = _style(label, following, open_lists)
         styles = [open_style for open_style, _ in open_lists]
         depth = styles.index(style) if style in styles else len(styles)
-        open_lists[depth:] = [(style, label)]
+        open_lists[depth:] = [(style, label.partition(".")[0])]
         yield Item(label, depth, start, end)
 
 
 def _style(label: str, following: str, open_lists: list[tuple[str, str]]) -> str:
     """(v) is Roman after (iv) and a letter after (u); (i) after (h) is Roman only before (ii)."""
+    opens_roman = (label.lower(), following.lower()) == ("i", "ii")
     for style, previous in reversed(open_lists):
-        if label == _successor(style, previous) and (label, following) != ("i", "ii"):
+        if label == _successor(style, previous) and not opens_roman:
             return style
+    if "." in label:
+        # An inserted item, (ii.1), belongs to the list of the one that it follows.
+        stem = label.partition(".")[0]
+        return next((style for style, last in open_lists if last == stem), "letter")
     if label in _FIRST_LABELS:
         return _FIRST_LABELS[label]
-    if label.isdecimal():
+    if label[0].isdecimal():
         return "digit"
     if label.isupper():
-        return "capital"
+        return "capital roman" if len(label) > 1 and label.lower() in _ROMAN else "capital"
     return "roman" if label in _ROMAN and following in ("", *_ROMAN) else "letter"
 
 
 def _successor(style: str, label: str) -> str:
     if style == "roman":
         return _ROMAN[(_ROMAN.index(label) + 1) % len(_ROMAN)]
+    if style == "capital roman":
+        return _successor("roman", label.lower()).upper()
     return chr(ord(label[0]) + 1)

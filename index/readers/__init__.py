@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from index.law import Law
+from index.readers.provisions import with_unique_numbers
 from index.readers.text import read_text
+from index.readers.xml import read_xml
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,9 @@ class Skipped:
 
 
 def read_law(path: Path) -> Law:
-    return replace(read_text(path.read_text(encoding="utf-8-sig")), id=path.stem)
+    data = path.read_bytes()
+    law = read_xml(data) if path.suffix == ".xml" else read_text(data.decode("utf-8-sig"))
+    return replace(law, id=law.id or path.stem, articles=tuple(with_unique_numbers(law.articles)))
 
 
 def read_laws(path: Path) -> Iterator[Law | Skipped]:

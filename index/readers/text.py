@@ -1,162 +1,168 @@
-"""Statutes in plain text, wrapped or not."""
+"""Statutes in plain text, wrapped or not. Word and PDF files come here as lines."""
 
 import re
-from bisect import bisect_left
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from index.law import Article, Law
+from index.readers.captions import choose_taker, is_stray_title
+from index.readers.clutter import is_end_matter, lines_without_page_headers, without_notes
+from index.readers.openings import (
+    Opening,
+    contents_span,
+    find_openings,
+    heading_level,
+    is_closed,
+    leads_into_reference,
+    parse_opening,
+    parse_schedule,
+)
+from index.readers.provisions import OMISSION, join_lines, schedule_name
 from index.structure import ITEM_LABEL, PARAGRAPH_LABEL
 
-_NUMBER = r"\d{1,5}[A-Za-z]{0,2}(?:[-.]\d{1,3}){0,2}"
-_ARTICLE = re.compile(rf"(?i:(article|art\.|section|sec\.|§) ?)({_NUMBER})(?:[.:]?(?: |$)|(?=\())")
-_BARE_SECTION = re.compile(r"()(\d{1,4}[A-Z]{0,2})\.(?: |—|$)")
-_REPEALED_RUN = re.compile(
-    rf"(article|section)s ({_NUMBER}) (?:to|through|and) ({_NUMBER}) ((?:deleted|repealed)\.?)",
-    re.I,
+_IN_REFERENCE = re.compile(
+    r"(?:\b(?:paragraph|item|section|subsection|clause)s?|\)(?:,| and| or| through| to)| in)$", re.I
 )
-_LEVELS = ("book", "part", "title", "chapter", "section", "subsection", "division")
-_HEADING = re.compile(
-    rf"(?i:({'|'.join(_LEVELS)}) (?:\d+[A-Z]?(?:-\d+)?|[IVXL]+A?))[.:]?(?: [A-Z].*[^.,;:])?"
-)
-_CLOSED = re.compile(r"(?:[.:;—?!][\"”’')]?|[;,] (?:and|or)|deleted|repealed)$", re.I)
-_UNITS = {"art.": "Article", "sec.": "Section", "": "Section"}
-_CAPTION_LINES = 4
-
-
-@dataclass
-class _Draft:
-    number: str
-    unit: str
-    caption: str
-    headings: tuple[str, ...]
-    through: str = ""
-    lines: list[list[str]] = field(default_factory=list)
-
-    def article(self) -> Article:
-        text = "\n".join(" ".join(pieces) for pieces in self.lines)
-        return Article(self.number, text, self.caption, self.headings, self.unit, self.through)
+_OWN_UNIT = re.compile(r"\bthis (section|article|regulation|rule)\b", re.I)
+_OWN_NAME = re.compile(r"This \w+ (?:is|may be cited as) the ([A-Z][^.]{3,100}?)(?:\.| and )")
+_IN_FORCE = re.compile(r"Consolidation . version in force from (\d\d?)/(\d\d?)/(\d{4})")
 
 
 def read_text(text: str) -> Law:
-    lines = [line for raw in text.splitlines() if (line := " ".join(raw.split()))]
-    starts = _article_starts(lines)
-    drafts: list[_Draft] = []
-    headings: dict[int, str] = {}
-    previous = -1
-    for position, match in [*starts, (len(lines), None)]:
-        between = lines[previous + 1 : position]
-        caption = _take_caption(between) if match else ""
-        body = _take_headings(between, headings, in_article=bool(drafts))
-        if drafts:
-            _unwrap(drafts[-1], body)
-        if match:
-            drafts.append(_open(match, caption, tuple(headings.values())))
-        previous = position
-    titled = bool(starts) and starts[0][0] > 0 and not _HEADING.fullmatch(lines[0])
-    title = lines[0] if titled and not lines[0].startswith("(") else ""
-    return Law("", title, tuple(draft.article() for draft in drafts if draft.lines))
+    lines = lines_without_page_headers(text)
+    broken = sum(not is_closed(a) and a[-1] != "," and b[0].islower() for a, b in pairwise(lines))
+    law = read_lines(lines, wrapped=broken > len(lines) / 50)
+    stated = _IN_FORCE.search(text)
+    return replace(law, date="{2}-{1:0>2}-{0:0>2}".format(*stated.groups())) if stated else law
 
 
-def _open(match: re.Match[str], caption: str, headings: tuple[str, ...]) -> _Draft:
-    unit = _UNITS.get(match.group(1).lower(), match.group(1).capitalize())
-    if match.re is _REPEALED_RUN:
-        return _Draft(match.group(2), unit, "", headings, match.group(3), [[match.group(4)]])
-    rest = match.string[match.end() :].strip()
-    return _Draft(match.group(2), unit, caption, headings, lines=[[rest]] if rest else [])
+def read_lines(lines: list[str], wrapped: bool) -> Law:
+    lines = without_notes(lines)
+    contents = contents_span(lines)
+    body, *schedules = _split_schedules(lines[contents.stop :])
+    openings = find_openings(body)
+    if not openings:
+        return Law("", "", ())
+    units = [unit.capitalize() for unit in _OWN_UNIT.findall(" ".join(body))]
+    unit = max(sorted(set(units)), key=units.count, default="Section")
+    articles = list(_articles(body, openings, unit, wrapped))
+    front = lines[: contents.start] if contents else body[: min(openings)]
+    title = _title(front, articles)
+    for schedule in schedules:
+        articles.extend(_schedule(schedule, wrapped))
+    return Law("", title, tuple(article for article in articles if article.text))
 
 
-def _article_starts(lines: list[str]) -> list[tuple[int, re.Match[str]]]:
-    """Find the lines that open an article: the longest run of candidates whose numbers rise."""
-    by_unit: dict[str, list[tuple[int, re.Match[str]]]] = {}
+def _title(front: list[str], articles: list[Article]) -> str:
+    if named := _OWN_NAME.match(articles[0].text.removeprefix("(1) ")):
+        return named[1]
+    line = next((line for line in front if not line.isdecimal()), "")
+    is_title = heading_level(line) is None and line.strip("()") != articles[0].caption
+    return line if is_title and "contents" not in line.lower() else ""
+
+
+def _split_schedules(lines: list[str]) -> list[list[str]]:
+    """Give the body and then each schedule. Before the first article, a name is only listed."""
+    parts: list[list[str]] = [[]]
+    first = min(find_openings(lines), default=0)
     for position, line in enumerate(lines):
-        match = _REPEALED_RUN.fullmatch(line) or _ARTICLE.match(line) or _BARE_SECTION.match(line)
-        if match and _opens_article(match, lines[position - 1] if position else ""):
-            by_unit.setdefault(match.group(1)[:1].lower(), []).append((position, match))
-    # A law with articles uses "Section 2" for a heading.
-    candidates = by_unit.get("a") or []
-    for others in by_unit.values():
-        if len(others) > 5 * len(candidates):
-            candidates = others
-    tails: list[tuple[int | str, ...]] = []
-    chains: list[int] = []
-    parents: list[int] = []
-    for index, (_, match) in enumerate(candidates):
-        key = _order(match.group(2))
-        length = bisect_left(tails, key)
-        parents.append(chains[length - 1] if length else -1)
-        tails[length : length + 1] = [key]
-        chains[length : length + 1] = [index]
-    run, index = [], chains[-1] if chains else -1
-    while index >= 0:
-        run.append(candidates[index])
-        index = parents[index]
-    return run[::-1]
+        begun = position > first or any(map(_is_provision, parts[0][-40:]))
+        if begun and is_end_matter(line):
+            break
+        if begun and parse_schedule(line) and (line.isupper() or is_closed(lines[position - 1])):
+            parts.append([])
+        parts[-1].append(line)
+    return parts
 
 
-def _order(number: str) -> tuple[int | str, ...]:
-    parts = re.findall(r"(\d+)([a-z]*)", number.lower())
-    return tuple(value for digits, letters in parts for value in (int(digits), letters))
+def _is_provision(line: str) -> bool:
+    return parse_opening(line) is not None and line.endswith(".")
 
 
-def _opens_article(match: re.Match[str], line_before: str) -> bool:
-    """Tell an article from a wrapped reference such as "Article 7 exists"."""
-    rest = match.string[match.end() :].strip()
-    if label := PARAGRAPH_LABEL.match(rest):
-        rest = rest[label.end() :]
-    if rest[:1].islower() and not _CLOSED.fullmatch(rest):
-        return False
-    return bool(rest) or not re.search(r"\b(?:of|in|to|under|and|or|by|with|from),?$", line_before)
+def _articles(
+    lines: list[str], openings: dict[int, Opening], unit: str, wrapped: bool
+) -> Iterator[Article]:
+    stretches = [lines[: min(openings)]]
+    for start, end in pairwise([*openings, len(lines)]):
+        stretches.append(list(filter(None, [openings[start].rest, *lines[start + 1 : end]])))
+    take_caption = choose_taker(stretches)
+    headings: dict[int, str] = {}
+    places = []
+    for position, (before, own) in enumerate(pairwise(stretches)):
+        caption = take_caption(before, own)
+        _take_headings(before, headings, in_article=position > 0)
+        places.append((caption, tuple(headings.values())))
+    for opening, own, (caption, above) in zip(
+        openings.values(), stretches[1:], places, strict=True
+    ):
+        text = join_lines(_unwrap(own) if wrapped else own)
+        yield Article(opening.number, text, caption, above, opening.unit or unit, opening.through)
 
 
-def _take_caption(between: list[str]) -> str:
-    if not between or not between[-1].endswith(")"):
-        return ""
-    for size in range(1, min(_CAPTION_LINES, len(between)) + 1):
-        caption = " ".join(between[-size:])
-        if re.match(r"\([A-Z\"“]", caption) and caption.count("(") == caption.count(")"):
-            del between[-size:]
-            return caption[1:-1]
-    return ""
+def _schedule(lines: list[str], wrapped: bool) -> Iterator[Article]:
+    """Each numbered paragraph is cited by itself; what is left over is cited as the schedule."""
+    printed, title = parse_schedule(lines[0]) or ("", "")
+    name, lines = schedule_name(printed), lines[1:]
+    restarts = sum(line.startswith("1.") for line in lines) > 1
+    starts = [at for at, line in enumerate(lines) if restarts and line.upper().startswith("PART ")]
+    starts = [at for at in starts if heading_level(lines[at]) is not None]
+    for start, end in pairwise([0, *starts, len(lines)]):
+        part = lines[start:end]
+        place = name
+        if part and start in starts:
+            place = f"{name}, {schedule_name(' '.join(part[0].split()[:2]))}"
+        openings = {at: o for at, o in find_openings(part).items() if o.style != "undotted"}
+        front = part[: min(openings, default=len(part))]
+        if not openings or any(map(is_closed, front)):
+            yield Article(place, join_lines(_unwrap(front) if wrapped else front), title, unit="")
+        for article in _articles(part, openings, "paragraph", wrapped) if openings else ():
+            number = f"{place}, {article.unit} {article.number}"
+            above = (f"{name} {title}".strip(), *article.headings)
+            yield replace(article, number=number, unit="", headings=above, through="")
 
 
-def _take_headings(between: list[str], headings: dict[int, str], in_article: bool) -> list[str]:
-    """Record the headings that end these lines, and return the lines before them."""
-    first = len(between)
-    for position in reversed(range(len(between))):
-        if _HEADING.fullmatch(between[position]):
-            first = position
-        elif in_article and between[position].endswith((".", ";", ":")):
+def _take_headings(lines: list[str], headings: dict[int, str], in_article: bool) -> None:
+    """Move the headings that end these lines into `headings`, and drop stray titles."""
+    first = len(lines)
+    for position in reversed(range(in_article, len(lines))):
+        if heading_level(lines[position]) is not None:
+            if not (in_article and leads_into_reference(lines[position - 1])):
+                first = position
+        elif in_article and lines[position].endswith((".", ";", ":")):
             break
     level = 0
-    for line in between[first:]:
-        if heading := _HEADING.fullmatch(line):
-            level = _LEVELS.index(heading.group(1).lower())
+    for line in lines[first:]:
+        if (found := heading_level(line)) is not None:
+            level = found
             for deeper in [known for known in headings if known >= level]:
                 del headings[deeper]
             headings[level] = line
         else:
             headings[level] += f" {line}"
-    return between[:first]
+    del lines[first:]
+    end = len(lines)
+    while end > 1 and is_stray_title(lines[end - 1]):
+        end -= 1
+    if end and lines[end - 1].endswith((".", "]")):
+        del lines[end:]
 
 
-def _unwrap(draft: _Draft, body: list[str]) -> None:
-    for line in body:
-        if not draft.lines or _starts_line(line, draft.lines[-1]):
-            draft.lines.append([line])
-        else:
-            draft.lines[-1].append(line)
+def _unwrap(lines: list[str]) -> list[str]:
+    groups: list[list[str]] = []
+    for line in lines:
+        if not groups or _starts_line(line, " ".join(groups[-1][-2:])):
+            groups.append([])
+        groups[-1].append(line)
+    return [" ".join(group) for group in groups]
 
 
-def _starts_line(line: str, pieces_before: list[str]) -> bool:
-    before = " ".join(pieces_before[-2:])
+def _starts_line(line: str, before: str) -> bool:
     if line.startswith(("“", '"')):
         return before.endswith((";", "—"))
+    if re.match(r"\d{1,3}[a-z]?\. |[a-z]\) ", line):
+        return is_closed(before)
     if not (PARAGRAPH_LABEL.match(line) or ITEM_LABEL.match(line)):
-        return False
+        return before.endswith(OMISSION)
     # A wrapped reference, "paragraph" / "(2) of Article 5", is running text.
-    in_reference = re.search(
-        r"(?:\b(?:paragraph|item|section|subsection)s?|\)(?:,| and| or| through| to)| in)$",
-        before,
-        re.I,
-    )
-    return bool(_CLOSED.search(before)) or not in_reference
+    return is_closed(before) or not _IN_REFERENCE.search(before[-20:])

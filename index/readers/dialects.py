@@ -1,0 +1,258 @@
+"""What each publisher calls the parts of a law in XML. Names are without their namespaces."""
+
+import re
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lxml import etree
+
+Element = etree._Element
+
+_GLUED_CAPTION = re.compile(r"[A-Z][^.,:;]{5,150}?(?:[a-z]{3}|/E[CU])(?=[A-Z][a-z]* )")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Element names, apart from the XPaths: of those that find something, the first counts."""
+
+    articles: set[str]
+    numbers: set[str]
+    captions: set[str]
+    lines: set[str]
+    schedules: set[str]
+    schedule_articles: set[str]
+    quotations: set[str]
+    not_law: str
+    id: tuple[str, ...]
+    title: tuple[str, ...]
+    date: tuple[str, ...]
+    language: tuple[str, ...]
+    country: tuple[str, ...]
+    unit: Callable[[Element], str]
+    prepare: Callable[[Element], None]
+    schedule_unit: str = "paragraph"
+
+
+def _prepare_canada(root: Element) -> None:
+    for heading in root.findall(".//ScheduleFormHeading"):
+        for part in list(heading):
+            heading.addprevious(part)
+
+
+def _prepare_akoma_ntoso(root: Element) -> None:
+    for container in root.findall(".//hcontainer[@name]"):
+        container.tag = container.get("name", "").replace(" ", "-")
+    # Where there are articles, a section is a group of them.
+    for section in root.findall(".//section"):
+        quoted = len(section.findall(".//quotedStructure//article"))
+        if len(section.findall(".//article")) > quoted:
+            section.tag = "division"
+    for article in root.findall(".//article"):
+        _part_caption_from_text(article)
+    for element in root.iter("def", "quotedText"):
+        element.text = element.get("startQuote", "") + (element.text or "")
+        element.tail = element.get("endQuote", "") + (element.tail or "")
+
+
+def _part_caption_from_text(article: Element) -> None:
+    """Some editors run the two together: "Right of replyA person may…"."""
+    first = article.find(".//p")
+    glued = _GLUED_CAPTION.match(first.text or "") if first is not None else None
+    if first is not None and glued and article.find("heading") is None:
+        etree.SubElement(article, "heading").text = glued.group()
+        first.text = glued.string[glued.end() :]
+
+
+def _prepare_clml(root: Element) -> None:
+    etree.strip_tags(root, "TitleBlock")
+    for group in root.iter("P1group"):
+        title, section = group.find("Title"), group.find("P1")
+        if title is not None and section is not None:
+            section.insert(0, title)
+
+
+def _clml_unit(section: Element) -> str:
+    """Only the identifier, such as "regulation-4", says what an instrument calls its units."""
+    unit = section.get("id", "").partition("-")[0]
+    return unit.capitalize() if unit in ("article", "regulation", "rule") else "Section"
+
+
+def _prepare_uslm(root: Element) -> None:
+    title, subject = root.find("meta/title"), root.findtext("main/title/heading")
+    if title is not None and subject:
+        title.text = f"United States Code, {title.text}: {string.capwords(subject)}"
+
+
+def _prepare_japan(root: Element) -> None:
+    """Take numbers from the attributes, where they are in ASCII."""
+    for article in root.iter("Article"):
+        for title in article.findall("ArticleTitle"):
+            title.text = article.get("Num", "").replace("_", "-")
+        paragraphs = article.findall("Paragraph")
+        for paragraph in paragraphs:
+            for label in paragraph.findall("ParagraphNum"):
+                label.text = paragraph.get("Num") if len(paragraphs) > 1 else ""
+    for caption in root.iter("ArticleCaption"):
+        caption.text = re.sub(r"^\s*[(（]|[)）]\s*$", "", "".join(map(str, caption.itertext())))
+        del caption[:]
+    for label in root.iter("SupplProvisionLabel"):
+        label.text = (label.text or "").replace("\N{IDEOGRAPHIC SPACE}", "")
+    for piece in root.iter("Sentence", "Column"):
+        piece.tail = "" if piece.tag == "Sentence" and root.get("Lang") == "ja" else " "
+
+
+def _prepare_germany(root: Element) -> None:
+    """Everything is a <norm>: the law's own data, each heading, each section and each annex."""
+    etree.strip_tags(root, "metadaten")
+    for norm in root.findall("norm"):
+        heading, name = norm.find("gliederungseinheit"), norm.find("enbez")
+        if heading is not None:
+            heading.tag = "Heading"
+            heading.set("level", str(len(heading.findtext("gliederungskennzahl", "")) // 3))
+            norm.addprevious(heading)
+        if name is not None:
+            name.text = (name.text or "").removeprefix("(XXXX)").strip()
+            if re.match(r"§|Art", name.text):
+                norm.tag = "section"
+            elif re.match(r"Anlage|Anhang", name.text):
+                norm.tag = "annex"
+
+
+_CANADA = Dialect(
+    articles={"Section"},
+    numbers={"Label"},
+    captions={"MarginalNote", "TitleText"},
+    lines={"Text", "BilingualItemEn", "FormulaText", "FormulaConnector", "FormulaDefinition"},
+    schedules={"Schedule"},
+    schedule_articles={"Section"},
+    schedule_unit="section",
+    quotations={"AmendedText", "ReadAsText"},
+    not_law="//HistoricalNote | //Footnote | //FootnoteRef | //OriginatingRef | //BilingualItemFr"
+    " | //MarginalNote[not(parent::Section)] | //Schedule[.//RelatedOrNotInForce]"
+    " | //TableOfProvisions | /*/Introduction",
+    id=("Identification/Chapter/ConsolidatedNumber", "Identification/InstrumentNumber"),
+    title=("Identification/ShortTitle", "Identification/LongTitle"),
+    date=("@pit-date",),
+    language=("@lang",),
+    country=("'ca'",),
+    unit=lambda section: "Section",
+    prepare=_prepare_canada,
+)
+_AKOMA_NTOSO = Dialect(
+    articles={"article", "section", "rule", "regulation"},
+    numbers={"num"},
+    captions={"heading"},
+    lines={"p", "block", "listIntroduction", "listWrapUp", "crossHeading"},
+    schedules={"schedule", "annex", "attachment"},
+    schedule_articles={"paragraph", "article", "section"},
+    quotations={"quotedStructure", "embeddedStructure"},
+    not_law="//authorialNote | //noteRef | //toc | //preamble | //conclusions | //signatures"
+    " | //hcontainer[@name='signatures'] | //attachment//meta | //meta/notes",
+    id=("substring-after(//FRBRWork/FRBRuri/@value, '/akn/')",),
+    title=(
+        "//FRBRWork/FRBRalias[@name='title']/@value",
+        "//meta//title",
+        "//shortTitle",
+        "//docTitle",
+        "//TLCConcept[@eId=substring(//docTitle/ref/@href, 2)]/@showAs",
+    ),
+    date=("//FRBRExpression/FRBRdate/@date", "//block[@name='madeDate']/docDate/@date"),
+    language=("//FRBRlanguage/@language",),
+    country=("//FRBRcountry/@value", "substring-before(/*/*[@name='uksi']/@name, 'si')"),
+    unit=lambda provision: str(provision.tag).capitalize(),
+    prepare=_prepare_akoma_ntoso,
+)
+_CLML = Dialect(
+    articles={"P1"},
+    numbers={"Pnumber", "Number"},
+    captions={"Title"},
+    lines={"Text", "KeyListItem"},
+    schedules={"Schedule"},
+    schedule_articles={"P1"},
+    quotations={"BlockAmendment", "BlockExtract"},
+    not_law="//Contents | //Commentaries | //Footnotes | //MarginNotes | //Versions | //Resources"
+    " | //Schedule/Reference | //Schedules/Title | //ExplanatoryNotes | //SignedSection"
+    " | //P1[ancestor-or-self::*/@Status='Prospective']",
+    id=("substring-after(@IdURI, '/id/')",),
+    title=("Metadata/title",),
+    date=(
+        "Metadata/valid",
+        "Metadata[.//DocumentStatus/@Value!='revised']//*[self::EnactmentDate or self::Made]/@Date",
+    ),
+    language=("Metadata/language",),
+    country=("'gb'",),
+    unit=_clml_unit,
+    prepare=_prepare_clml,
+)
+_USLM = Dialect(
+    articles={"section"},
+    numbers={"num"},
+    captions={"heading"},
+    lines={"p", "chapeau", "content", "continuation"},
+    schedules={"schedule"},
+    schedule_articles={"section"},
+    schedule_unit="section",
+    quotations={"quotedContent"},
+    not_law="//notes | //note | //sourceCredit | //toc | //ref[@class='footnoteRef'] | //sidenote"
+    " | //footnote | //page",
+    id=("@identifier",),
+    title=("meta/title",),
+    date=("meta/approvedDate",),
+    language=("@lang",),
+    country=("'us'",),
+    unit=lambda section: "§",
+    prepare=_prepare_uslm,
+)
+_JAPANESE_ITEMS = ("Item", *(f"Subitem{depth}" for depth in range(1, 11)))
+_JAPANESE_DIVISIONS = ("Part", "Chapter", "Section", "Subsection", "Division")
+_JAPANESE_APPENDICES = ("AppdxTable", "AppdxNote", "AppdxStyle", "AppdxFormat")
+_JAPAN = Dialect(
+    articles={"Article"},
+    numbers={"ParagraphNum", "SupplProvisionLabel"}
+    | {f"{name}Title" for name in ("Article", *_JAPANESE_ITEMS, *_JAPANESE_APPENDICES)},
+    captions={"ArticleCaption"} | {f"{name}Title" for name in _JAPANESE_DIVISIONS},
+    lines={f"{name}Sentence" for name in ("Paragraph", "List", *_JAPANESE_ITEMS)},
+    schedules={"SupplProvision", *_JAPANESE_APPENDICES},
+    schedule_articles={"Article"},
+    schedule_unit="Article",
+    quotations={"NewProvision"},
+    # Supplementary provisions that name an amending law belong to that law.
+    not_law="//TOC | //Rt | //RelatedArticleNum | //SupplProvision[@AmendLawNum]",
+    id=("concat(@Era, '-', @Year, '-', @LawType, '-', number(@Num), '-', @Lang)",),
+    title=("LawBody/LawTitle",),
+    date=(),
+    language=("@Lang",),
+    country=("'jp'",),
+    unit=lambda article: "Article",
+    prepare=_prepare_japan,
+)
+_GERMANY = Dialect(
+    articles={"section"},
+    numbers={"enbez", "gliederungsbez", "DT"},
+    captions={"titel", "gliederungstitel"},
+    lines={"P", "LA"},
+    schedules={"annex"},
+    schedule_articles=set(),
+    quotations=set(),
+    not_law="//fussnoten | //Footnotes | //FnR | //TOC | //noindex | /*/norm[position()>1]//jurabk",
+    id=("norm/amtabk", "norm/jurabk"),
+    title=("norm/langue",),
+    date=("@builddate",),
+    language=("'de'",),
+    country=("'de'",),
+    unit=lambda section: "§" if section.findtext("enbez", "").startswith("§") else "Art.",
+    prepare=_prepare_germany,
+)
+
+BY_ROOT = {
+    "Statute": _CANADA,
+    "Regulation": _CANADA,
+    "akomaNtoso": _AKOMA_NTOSO,
+    "Legislation": _CLML,
+    "uscDoc": _USLM,
+    "lawDoc": _USLM,
+    "pLaw": _USLM,
+    "Law": _JAPAN,
+    "dokumente": _GERMANY,
+}
