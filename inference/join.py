@@ -1,0 +1,137 @@
+"""Join a graph that was exported without weights to its weights: fold, cast and quantise."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
+from onnx.reference import ReferenceEvaluator
+from safetensors import safe_open
+from tqdm import tqdm
+
+Array = NDArray[Any]
+
+_INLINE_BYTES = 4096
+_PAGE_BYTES = 65536
+_SMALLEST_QUANTISED = 256 * 256
+# Below 127, because AVX2 adds pairs of products in 16 bits.
+_WEIGHT_LEVELS = 100
+
+
+def join(graph: Path, weights: Sequence[Path], target: Path, quantise: bool) -> None:
+    """Write a runnable model. A tensor in a later weights file replaces one in an earlier file."""
+    model = onnx.load(graph)
+    with ExitStack() as stack:
+        files = [stack.enter_context(safe_open(path, "np")) for path in weights]  # type: ignore[no-untyped-call]
+        owners = {name: file for file in files for name in file.keys()}  # noqa: SIM118
+        data = stack.enter_context(target.with_suffix(".data").open("wb"))
+        joiner = _Joiner(model, set(owners), lambda name: owners[name].get_tensor(name), data)
+        for node in tqdm(model.graph.node, f"Preparing the {target.stem}", leave=False, delay=1):
+            joiner.add(node, quantise)
+    inputs = [value for value in model.graph.input if value.name not in owners]
+    joined = helper.make_graph(joiner.nodes, target.stem, inputs, model.graph.output, joiner.tensors)
+    opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
+    onnx.save(helper.make_model(joined, opset_imports=opsets, ir_version=model.ir_version), target)
+
+
+class _Joiner:
+    """Constants are computed when first needed and written at once, so memory stays small."""
+
+    def __init__(
+        self, model: onnx.ModelProto, names: set[str], load: Callable[[str], Array], data: BinaryIO
+    ) -> None:
+        self.nodes: list[NodeProto] = []
+        self.tensors: list[TensorProto] = []
+        self._opsets = {opset.domain: opset.version for opset in model.opset_import}
+        self._names, self._load, self._data = names, load, data
+        self._folded: dict[str, NodeProto] = {}
+        self._written: set[str] = set()
+
+    def add(self, node: NodeProto, quantise: bool) -> None:
+        if all(self._constant(name) for name in node.input if name):
+            self._folded.update(dict.fromkeys(node.output, node))
+        elif node.op_type == "Gather" and node.input[0] in self._names:
+            self._add_lookup(node)
+        elif not (quantise and node.op_type == "MatMul" and self._add_quantised(node)):
+            self._keep(node)
+
+    def _constant(self, name: str) -> bool:
+        return name in self._names or name in self._folded
+
+    def _value(self, name: str) -> Array:
+        if name in self._names:
+            value = self._load(name)
+            return value.astype(np.float32) if value.dtype == np.float16 else value
+        node = self._folded[name]
+        feeds = {source: self._value(source) for source in node.input if source}
+        results = ReferenceEvaluator(node, opsets=self._opsets).run([name], feeds)
+        return np.asarray(next(iter(results)))
+
+    def _keep(self, node: NodeProto) -> None:
+        for name in node.input:
+            if self._constant(name) and name not in self._written:
+                self._write(name, self._value(name))
+        self.nodes.append(node)
+
+    def _write(self, name: str, value: Array) -> str:
+        if name not in self._written:
+            tensor = numpy_helper.from_array(value, name)
+            if value.nbytes > _INLINE_BYTES:
+                # On a page boundary, ONNX Runtime maps the tensor instead of copying it.
+                offset = self._data.seek(-self._data.tell() % _PAGE_BYTES, 1)
+                self._data.write(tensor.raw_data)
+                set_external_data(tensor, Path(self._data.name).name, offset, value.nbytes)
+                tensor.ClearField("raw_data")
+            # A cleared message keeps its memory; a parsed copy does not.
+            self.tensors.append(TensorProto.FromString(tensor.SerializeToString()))
+            self._written.add(name)
+        return name
+
+    def _emit(self, op: str, inputs: list[str], output: str, **attributes: Any) -> str:
+        self._keep(helper.make_node(op, inputs, [output], **attributes))
+        return output
+
+    def _add_lookup(self, node: NodeProto) -> None:
+        """An embedding table keeps the precision that it was published in."""
+        table = self._load(node.input[0])
+        self._write(node.input[0], table)
+        if table.dtype == np.float16:
+            output, node.output[0] = node.output[0], f"{node.output[0]}/half"
+            self._keep(node)
+            self._emit("Cast", [node.output[0]], output, to=TensorProto.FLOAT)
+        else:
+            self._keep(node)
+
+    def _add_quantised(self, node: NodeProto) -> bool:
+        """Eight bits, with a scale for each token and each output channel.
+
+        The stock quantiser gives all tokens one scale, and a few huge ones then drown the rest.
+        """
+        (source, weight_name), output = node.input, node.output[0]
+        if not self._constant(weight_name):
+            return False
+        weight = self._value(weight_name)
+        if weight.ndim != 2 or weight.size < _SMALLEST_QUANTISED:
+            return False
+        # The layer that narrows a feed-forward block would cause most of the rounding error.
+        if weight.shape[0] > weight.shape[1]:
+            return False
+        scales = np.abs(weight).max(axis=0).clip(1e-12) / np.float32(_WEIGHT_LEVELS)
+        levels = self._write(f"{output}/levels", np.rint(weight / scales).astype(np.int8))
+        step = self._write("quantise/step", np.array(1 / 127, np.float32))
+        zero = self._write("quantise/zero", np.array(128, np.uint8))
+        sizes = self._emit("Abs", [source], f"{output}/sizes")
+        largest = self._emit("ReduceMax", [sizes], f"{output}/largest", axes=[-1])
+        unit = self._emit("Div", [source, largest], f"{output}/unit")
+        rounded = self._emit("QuantizeLinear", [unit, step, zero], f"{output}/rounded")
+        inputs = [rounded, levels, step, self._write(f"{output}/scales", scales), zero]
+        product = self._emit(
+            "MatMulIntegerToFloat", inputs, f"{output}/product", domain="com.microsoft"
+        )
+        self._emit("Mul", [product, largest], output)
+        return True

@@ -1,0 +1,66 @@
+"""The project's own questions: model-written, model-labelled, and stored with citations only."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from index.law import Article, Law, fingerprint
+from index.structure import Paragraph
+from inference.spans import Range
+
+FOLDER = Path(__file__).parent / "data/questions"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Words of a paragraph that the facts meet, fail or leave unknown, or that answer."""
+
+    state: str
+    provision: str
+    hash: str
+    range: Range
+
+
+@dataclass(frozen=True)
+class Labelled:
+    text: str
+    answer: str
+    style: str
+    law: str
+    provisions: tuple[str, ...]
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def articles(self) -> list[str]:
+        return list(dict.fromkeys(provision.split("(")[0] for provision in self.provisions))
+
+    def paragraphs(self, law: Law) -> Iterator[tuple[Article, Paragraph]]:
+        for provision in self.provisions:
+            number, _, label = provision.rstrip(")").partition("(")
+            if article := law.find(number):
+                yield from ((article, p) for p in article.paragraphs if label in ("", p.label))
+
+    def marks_in(self, text: str) -> list[Mark]:
+        digest = fingerprint(text)
+        return [mark for mark in self.marks if mark.hash == digest]
+
+    @property
+    def held_out(self) -> bool:
+        """Two articles in seven are kept from the reader, so that calibration meets new ones."""
+        numbers = (re.match(r"\d+", number) for number in self.articles[:1])
+        return any(number and int(number.group()) % 7 < 2 for number in numbers)
+
+
+def own_questions(*patterns: str) -> list[Labelled]:
+    paths = [path for pattern in patterns for path in sorted(FOLDER.glob(f"{pattern}.jsonl"))]
+    return [row for path in paths for row in _rows(path.read_text(encoding="utf-8").splitlines())]
+
+
+def _rows(lines: Iterable[str]) -> Iterator[Labelled]:
+    for row in map(json.loads, lines):
+        marks = (Mark(m["state"], m["provision"], m["hash"], tuple(m["range"])) for m in row.get("marks", ()))
+        yield Labelled(
+            row["text"], row["answer"], row["style"], row["law"], tuple(row["provisions"]), tuple(marks)
+        )
