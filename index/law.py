@@ -8,10 +8,11 @@ from functools import cached_property
 from index.structure import Paragraph, split_paragraphs
 
 _REPEALED = re.compile(
-    r"""(?: (?:\([\w.]+\)\ (?:(?:to|and)\ \([\w.]+\)\ )?)?  # each paragraph may have its own notice
+    r"""(?: (?:\([\w.]+\)\ (?:(?:to|and)\ \([\w.]+\)\ )?)?  # a notice for each paragraph
         (?: \[(?:deleted|repeal|revoked|omitted|spent|renumbered|transferred|reserved|vacant
                 |amendments?\]|abrog|weggefallen|aufgehoben)[^\]\n]*\]\.?
-          | \(?(?:deleted|repealed|revoked|omitted|spent|reserved|weggefallen|aufgehoben|zrušen|削除)
+          | \(?(?:deleted|repealed|revoked|omitted|spent|reserved
+                |weggefallen|aufgehoben|zrušen|削除)
             (?:\ by\ (?:Act|Law)\ [^\n]{0,60}|[.)]*)
           | \.[.\ ]+  # legislation.gov.uk leaves a row of dots
         ) (?:\n|$) )++""",

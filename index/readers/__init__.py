@@ -1,13 +1,13 @@
 """Statute files in, laws out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from index.law import Law
-from index.readers.provisions import with_unique_numbers
-from index.readers.text import read_text
-from index.readers.xml import read_xml
+from index.readers.files import Member, archive_members, folder_files, is_archive, read_file
+from index.readers.formats import read_bytes
+from inference.errors import LawbotError
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,39 @@ class Skipped:
 
 
 def read_law(path: Path) -> Law:
-    data = path.read_bytes()
-    law = read_xml(data) if path.suffix == ".xml" else read_text(data.decode("utf-8-sig"))
-    return replace(law, id=law.id or path.stem, articles=tuple(with_unique_numbers(law.articles)))
+    try:
+        return read_bytes(read_file(path), path.name)
+    except LawbotError as error:
+        raise LawbotError(f"{path}: {error}") from error
 
 
 def read_laws(path: Path) -> Iterator[Law | Skipped]:
-    yield read_law(path)
+    """Read a file, a folder or an archive. Only a fault in `path` itself is raised."""
+    if path.is_dir():
+        yield from _read_folder(path)
+    elif is_archive(path):
+        try:
+            yield from map(_read_member, archive_members(path))
+        except LawbotError as error:
+            raise LawbotError(f"{path}: {error}") from error
+    else:
+        yield read_law(path)
+
+
+def _read_folder(folder: Path) -> Iterator[Law | Skipped]:
+    for path in folder_files(folder):
+        name = path.relative_to(folder).as_posix()
+        try:
+            if is_archive(path):
+                yield from map(_read_member, archive_members(path))
+            else:
+                yield read_bytes(read_file(path), name)
+        except LawbotError as error:
+            yield Skipped(name, str(error))
+
+
+def _read_member(member: Member) -> Law | Skipped:
+    try:
+        return read_bytes(member.read(), member.name)
+    except LawbotError as error:
+        return Skipped(member.name, str(error))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from index.readers.openings import heading_level, is_closed, leads_into_reference
 
@@ -17,7 +18,7 @@ Taker = Callable[[list[str], list[str]], str]
 
 def choose_taker(stretches: list[list[str]]) -> Taker:
     """`stretches` are the lines before the first article, and then each article's."""
-    pairs = list(zip(stretches, stretches[1:], strict=False))
+    pairs = list(pairwise(stretches))
 
     def found(taker: Taker) -> int:
         return sum(bool(taker(before[-_CAPTION_LINES - 1 :], own[:3])) for before, own in pairs)

@@ -20,10 +20,7 @@ _LONGEST_QUOTATION = 500
 
 def lines_without_page_headers(text: str) -> list[str]:
     pages = [list(filter(None, map(collapse, page.splitlines()))) for page in text.split("\f")]
-    if len(pages) > 1:
-        lines = _without_repeated_edges(pages)
-    else:
-        lines = _without_periodic_lines(pages[0])
+    lines = _without_repeated_edges(pages) if pages[1:] else _without_periodic_lines(pages[0])
     return [x for x in lines if not (_PAGE_NUMBER.fullmatch(x) or _CONTINUED.fullmatch(x))]
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from index.structure import PARAGRAPH_LABEL
@@ -157,7 +158,7 @@ def _weight(run: dict[int, Opening]) -> float:
     """A stray line that looks like an opening weighs little, however it is named."""
     weight = _WEIGHTS.get(next(iter(run.values())).style, _NAMED_WEIGHT)
     numbers = [_counted_order(opening.number)[0][0] for opening in run.values()]
-    steps = sum(after - before <= 1 for before, after in zip([0, *numbers], numbers, strict=False))
+    steps = sum(after - before <= 1 for before, after in pairwise([0, *numbers]))
     return weight * steps + len(run) + weight / 100
 
 

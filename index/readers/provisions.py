@@ -13,6 +13,7 @@ OMISSION = "[…]"
 _RUN = re.compile(r"(\d\S*?)(?:,.*)?(?: (?:to|and|through|bis|und) |, |:)(?:§ )?(\d\S*)")
 _UNIT = re.compile(r"^(?:§+|(?:art(?:icle|ikel)?|sec(?:tion)?|regulation|rule)s?\b\.?) ?", re.I)
 _DOTTED_NUMBER = re.compile(r"(\d{1,3})([A-Za-z]?)\.(?: |$)")
+_LABEL = re.compile(r"[‘“]?\(?\w{1,5}[.)]|[—–•-]")
 _HALF_BRACKETED = re.compile(r"^([a-z]{1,4})\) ")
 
 
@@ -40,6 +41,16 @@ def join_lines(lines: Iterable[str]) -> str:
                 line = f"({dotted.group(1)}{dotted.group(2)}) {line[dotted.end() :]}".strip()
         joined.append(_HALF_BRACKETED.sub(r"(\1) ", line))
     return "\n".join(joined)
+
+
+def row_lines(cells: list[list[str]]) -> list[str]:
+    """A table's row is a line, unless it only lays out a label and its text."""
+    cells = [cell for cell in cells if cell]
+    if len(cells) == 2 and len(cells[0]) == 1 and _LABEL.fullmatch(cells[0][0]):
+        return [f"{cells[0][0]} {cells[1][0]}", *cells[1][1:]]
+    if len(cells) > 1:
+        return [" | ".join(" ".join(cell) for cell in cells)]
+    return cells[0] if cells else []
 
 
 def schedule_name(printed: str) -> str:

@@ -24,8 +24,10 @@ from index.structure import ITEM_LABEL, PARAGRAPH_LABEL
 _IN_REFERENCE = re.compile(
     r"(?:\b(?:paragraph|item|section|subsection|clause)s?|\)(?:,| and| or| through| to)| in)$", re.I
 )
+_BROKEN_AT_HYPHEN = re.compile(r"(?<=\w)-\n(?!(?:and|or|und|oder)\b)")
 _OWN_UNIT = re.compile(r"\bthis (section|article|regulation|rule)\b", re.I)
 _OWN_NAME = re.compile(r"This \w+ (?:is|may be cited as) the ([A-Z][^.]{3,100}?)(?:\.| and )")
+_ENABLING_SECTION = re.compile(r"\(?(?:Article|Section|Regulation)s? \d[^.]*\.?$")
 _IN_FORCE = re.compile(r"Consolidation . version in force from (\d\d?)/(\d\d?)/(\d{4})")
 
 
@@ -50,8 +52,8 @@ def read_lines(lines: list[str], wrapped: bool) -> Law:
     front = lines[: contents.start] if contents else body[: min(openings)]
     title = _title(front, articles)
     for schedule in schedules:
-        articles.extend(_schedule(schedule, wrapped))
-    return Law("", title, tuple(article for article in articles if article.text))
+        articles.extend(read_schedule(schedule, wrapped))
+    return Law("", title, tuple(article for article in articles if article.text), language="")
 
 
 def _title(front: list[str], articles: list[Article]) -> str:
@@ -70,7 +72,8 @@ def _split_schedules(lines: list[str]) -> list[list[str]]:
         begun = position > first or any(map(_is_provision, parts[0][-40:]))
         if begun and is_end_matter(line):
             break
-        if begun and parse_schedule(line) and (line.isupper() or is_closed(lines[position - 1])):
+        schedule = parse_schedule(line) if begun else None
+        if schedule and (schedule[0].isupper() or is_closed(lines[position - 1])):
             parts.append([])
         parts[-1].append(line)
     return parts
@@ -96,14 +99,19 @@ def _articles(
     for opening, own, (caption, above) in zip(
         openings.values(), stretches[1:], places, strict=True
     ):
-        text = join_lines(_unwrap(own) if wrapped else own)
+        text = join_lines(unwrap(own) if wrapped else own)
         yield Article(opening.number, text, caption, above, opening.unit or unit, opening.through)
 
 
-def _schedule(lines: list[str], wrapped: bool) -> Iterator[Article]:
+def read_schedule(lines: list[str], wrapped: bool) -> Iterator[Article]:
     """Each numbered paragraph is cited by itself; what is left over is cited as the schedule."""
     printed, title = parse_schedule(lines[0]) or ("", "")
     name, lines = schedule_name(printed), lines[1:]
+    if lines and not title and _ENABLING_SECTION.match(lines[0]):
+        lines = lines[1:]
+    if _ENABLING_SECTION.match(title) or not title:
+        titled = lines and lines[0].isupper() and heading_level(lines[0]) is None
+        title = lines.pop(0) if titled else ""
     restarts = sum(line.startswith("1.") for line in lines) > 1
     starts = [at for at, line in enumerate(lines) if restarts and line.upper().startswith("PART ")]
     starts = [at for at in starts if heading_level(lines[at]) is not None]
@@ -115,7 +123,7 @@ def _schedule(lines: list[str], wrapped: bool) -> Iterator[Article]:
         openings = {at: o for at, o in find_openings(part).items() if o.style != "undotted"}
         front = part[: min(openings, default=len(part))]
         if not openings or any(map(is_closed, front)):
-            yield Article(place, join_lines(_unwrap(front) if wrapped else front), title, unit="")
+            yield Article(place, join_lines(unwrap(front) if wrapped else front), title, unit="")
         for article in _articles(part, openings, "paragraph", wrapped) if openings else ():
             number = f"{place}, {article.unit} {article.number}"
             above = (f"{name} {title}".strip(), *article.headings)
@@ -148,19 +156,19 @@ def _take_headings(lines: list[str], headings: dict[int, str], in_article: bool)
         del lines[end:]
 
 
-def _unwrap(lines: list[str]) -> list[str]:
+def unwrap(lines: list[str]) -> list[str]:
     groups: list[list[str]] = []
     for line in lines:
         if not groups or _starts_line(line, " ".join(groups[-1][-2:])):
             groups.append([])
         groups[-1].append(line)
-    return [" ".join(group) for group in groups]
+    return [_BROKEN_AT_HYPHEN.sub("-", "\n".join(group)).replace("\n", " ") for group in groups]
 
 
 def _starts_line(line: str, before: str) -> bool:
     if line.startswith(("“", '"')):
         return before.endswith((";", "—"))
-    if re.match(r"\d{1,3}[a-z]?\. |[a-z]\) ", line):
+    if re.match(r"\d{1,3}[a-z]?\. |[a-z]{1,2}\) ", line):
         return is_closed(before)
     if not (PARAGRAPH_LABEL.match(line) or ITEM_LABEL.match(line)):
         return before.endswith(OMISSION)

@@ -21,11 +21,12 @@ _COUNTRIES = {
     "uk": "United Kingdom",
     "us": "United States",
 }
-_LANGUAGES = {"ger": "de", "jpn": "ja", "por": "pt", "spa": "es", "swe": "sv", "pol": "pl"}
+# Three-letter codes that don't begin with their two-letter one.
+_LANGUAGES = {"ces": "cs", "ger": "de", "jpn": "ja", "pol": "pl", "por": "pt", "spa": "es"}
 
 
 def read_xml(data: bytes) -> Law:
-    root = _parse(data)
+    root = parse_xml(data)
     dialect = BY_ROOT.get(str(root.tag))
     if dialect is None:
         raise LawbotError(f"XML that opens with <{root.tag!s}> is not a known statute format.")
@@ -35,19 +36,20 @@ def read_xml(data: bytes) -> Law:
     _spell_out_layout(root)
     dialect.prepare(root)
     country = _first(root, dialect.country)
-    language = _first(root, dialect.language).lower() or "en"
-    date = re.match(r"([12]\d{3})-?(\d\d)-?(\d\d)", _first(root, dialect.date))
+    language = _first(root, dialect.language).lower()
+    date = re.match(r"\d{4}-?\d\d-?\d\d", _first(root, dialect.date))
     return Law(
         id=_first(root, dialect.id),
         title=_first(root, dialect.title),
         articles=tuple(article for article in _walk(root, dialect) if article.text),
         jurisdiction=_COUNTRIES.get(country[:2].lower(), country.upper()),
-        date="-".join(date.groups()) if date else "",
+        date=date.group() if date else "",
         language=_LANGUAGES.get(language, language[:2]),
     )
 
 
-def _parse(data: bytes) -> Element:
+def parse_xml(data: bytes) -> Element:
+    """Parse without external entities or the network, and drop the namespaces."""
     parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)
@@ -55,9 +57,9 @@ def _parse(data: bytes) -> Element:
         raise LawbotError(f"The XML is truncated or malformed: {error.msg}.") from error
     for element in root.iter(etree.Element):
         element.tag = str(element.tag).rpartition("}")[2]
-    for element in [root, *root.iter("def", "quotedText")]:
         for name, value in element.items():
-            element.set(str(name).rpartition("}")[2], value)
+            if "}" in name:
+                element.set(str(name).rpartition("}")[2], value)
     return root
 
 
@@ -124,7 +126,7 @@ def _article(element: Element, dialect: Dialect, headings: tuple[str, ...]) -> A
     label, title = _child(element, dialect.numbers), _child(element, dialect.captions)
     number, through = split_number(_text(label))
     caption, text = _text(title), _Lines(dialect, {label, title}).read(element)
-    if caption and not text:
+    if caption and text in ("", "-"):
         # All that is left of a repealed section may be its heading.
         caption, text = "", f"[{caption.strip('[]()')}]"
     unit = dialect.unit(element) if re.search(r"\d|^[IVXL]+$", number) else ""

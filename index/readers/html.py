@@ -1,0 +1,141 @@
+"""EUR-Lex pages, by their class names. Any other page is read as its lines of text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lxml import etree
+
+from index.law import Law
+from index.readers.dialects import Element
+from index.readers.openings import Opening, heading_level, parse_schedule
+from index.readers.outline import Section, read_outline
+from index.readers.provisions import OMISSION, collapse, row_lines
+from index.readers.text import read_lines
+from inference.errors import LawbotError
+
+# The Official Journal's classes, without their "oj-", and those of consolidated texts.
+_ROLES = {
+    "ti-art": "article",
+    "title-article-norm": "article",
+    "sti-art": "caption",
+    "stitle-article-norm": "caption",
+    "ti-section-1": "division",
+    "title-division-1": "division",
+    "ti-section-2": "division title",
+    "title-division-2": "division title",
+    "doc-ti": "title",
+    "title-doc-first": "title",
+    "title-annex-1": "title",
+    "grid-container": "row",
+    **dict.fromkeys(("note", "footnote", "modref", "arrow", "final", "signatory"), "not law"),
+}
+_NOT_LAW = {"head", "script", "style", "nav", "footer"}
+_INLINE = {"a", "abbr", "b", "br", "em", "font", "i", "small", "span", "strong", "sub", "sup", "u"}
+_DATE = re.compile(r"(\d\d?)[./](\d\d?)[./](\d{4})")
+_ARTICLE_LEVEL = 9
+
+
+def read_html(data: bytes) -> Law:
+    root = etree.fromstring(data, etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    if root is None or b"</html" not in data.lower():
+        raise LawbotError("The page is truncated. Download it again.")
+    for mark in root.xpath("//a[span[contains(@class, 'note-tag') or @class='superscript']]"):
+        mark.clear(keep_tail=True)
+    blocks = list(_blocks(root))
+    if not any(role == "article" for role, _ in blocks):
+        return read_lines([text for _, text in blocks], wrapped=False)
+    sections = _sections(blocks)
+    # A consolidated text's first line reads "02016R0679 — EN — 04.05.2016 — 000.002".
+    reference = _value(root, "//p[@class='reference']")
+    date = _DATE.search(reference or _value(root, "//p[contains(@class, 'hd-date')]"))
+    eli = re.search(r"/eli/(\w+/\d+/\d+)", _value(root, "//link[@rel='canonical']/@href"))
+    return Law(
+        id=f"eu/{eli[1]}" if eli else "",
+        title=sections[0].heading,
+        articles=tuple(read_outline(sections[1:])),
+        jurisdiction="European Union",
+        date="{2}-{1:0>2}-{0:0>2}".format(*date.groups()) if date else "",
+        language=_value(root, "//p[contains(@class, 'hd-lg')]").lower(),
+    )
+
+
+def _value(root: Element, path: str) -> str:
+    return collapse(str(root.xpath(f"string({path})")))
+
+
+def _role(element: Element) -> str:
+    names = (name.removeprefix("oj-") for name in element.get("class", "").split())
+    role = next((_ROLES[name] for name in names if name in _ROLES), "")
+    return "not law" if element.tag in _NOT_LAW else "row" if element.tag == "tr" else role
+
+
+def _blocks(element: Element) -> Iterator[tuple[str, str]]:
+    """Give each line of text with its role, which is empty for the words of the law."""
+    role = _role(element)
+    if role == "row":
+        yield from _row(element)
+    elif role != "not law":
+        words = element.text or ""
+        for child in element:
+            if child.tag in _INLINE:
+                words += " " if child.tag == "br" else "".join(map(str, child.itertext()))
+            else:
+                if words.strip():
+                    yield role, collapse(words)
+                yield from _blocks(child)
+                words = ""
+            words += child.tail or ""
+        if words.strip():
+            yield role, collapse(words)
+
+
+def _row(row: Element) -> Iterator[tuple[str, str]]:
+    """A list's item is a row of label and text. An article inside one is quoted by an amendment."""
+    cells = []
+    for cell in row:
+        blocks = list(_blocks(cell))
+        quoted = next((at for at, (role, _) in enumerate(blocks) if role == "article"), None)
+        lines = [text for _, text in blocks[:quoted]]
+        cells.append(lines if quoted is None else [*lines, OMISSION])
+    for line in row_lines(cells):
+        yield "", line
+
+
+def _with_labels_joined(blocks: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Consolidated texts put a paragraph's number and its words in separate elements."""
+    label = ""
+    for role, text in blocks:
+        if re.fullmatch(r"\d+[a-z]?\.", text):
+            label = f"{text} "
+        else:
+            yield role, label + text
+            label = ""
+
+
+def _sections(blocks: list[tuple[str, str]]) -> list[Section]:
+    sections = [Section(0, "")]
+    quoting = False
+    for role, text in _with_labels_joined(blocks):
+        last = sections[-1]
+        if role == "article" and text.startswith(("‘", "“", '"')):
+            quoting = True
+            last.lines.append(OMISSION)
+        elif quoting and role != "article":
+            continue
+        elif role == "article" and (number := re.search(r"\d+[a-z]*\b|premier", text)):
+            quoting = False
+            unit = text.replace(number[0], "").strip(". ")
+            opening = Opening(unit, number[0].replace("premier", "1"), "")
+            sections.append(Section(_ARTICLE_LEVEL, text, opening))
+        elif role == "caption" and last.opening:
+            last.opening = replace(last.opening, rest=text)
+        elif role == "division":
+            sections.append(Section(1 + (heading_level(text) or 0), text))
+        elif role == "title" and parse_schedule(text):
+            sections.append(Section(0, text))
+        elif role in ("title", "division title") and (len(sections) == 1 or not last.lines):
+            last.heading = f"{last.heading} {text}".strip()
+        else:
+            last.lines.append(text)
+    return sections
