@@ -9,8 +9,7 @@ from index.structure import Paragraph, split_paragraphs
 
 _REPEALED = re.compile(
     r"""(?: (?:\([\w.]+\)\ (?:(?:to|and)\ \([\w.]+\)\ )?)?  # a notice for each paragraph
-        (?: \[(?:deleted|repeal|revoked|omitted|spent|renumbered|transferred|reserved|vacant
-                |amendments?\]|abrog|weggefallen|aufgehoben)[^\]\n]*\]\.?
+        (?: \[[^\]\n]*\]\.?  # the editor's, such as [Repealed, 2012, c. 24] or [Not in force]
           | \(?(?:deleted|repealed|revoked|omitted|spent|reserved
                 |weggefallen|aufgehoben|zrušen|削除)
             (?:\ by\ (?:Act|Law)\ [^\n]{0,60}|[.)]*)

@@ -14,6 +14,7 @@ _HISTORY_NOTE = re.compile(r"\[(?:\d+/\d{4}|Act \d+ of \d{4}|S \d+/\d{4})[^\]]*\
 _END_MATTER = re.compile(r"EXPLANATORY NOTES?|LEGISLATIVE HISTORY|COMPARATIVE TABLE")
 _CLOSING_QUOTE = re.compile(r"[”\"’][.;,]?(?: and| or)?$")
 _EDGE_LINES = 3
+_FOOTNOTE_LINES = 6
 _SHORTEST_PAGE = 10
 _LONGEST_QUOTATION = 500
 
@@ -65,8 +66,17 @@ def _without_repeated_edges(pages: list[list[str]]) -> list[str]:
         body = [position for position, line in enumerate(page) if not is_header(line)]
         if body:
             # The first header is often the law's title.
-            kept += page[body[0] if kept else 0 : body[-1] + 1]
+            kept += _without_footnote(page[body[0] if kept else 0 : body[-1] + 1])
     return kept
+
+
+def _without_footnote(page: list[str]) -> list[str]:
+    marked = [position for position, line in enumerate(page) if "*" in line]
+    if len(marked) > 1 and marked[-1] >= len(page) - _FOOTNOTE_LINES:
+        note = page[marked[-1]]
+        if note.startswith("*") and not parse_opening(note):
+            return page[: marked[-1]]
+    return page
 
 
 def _without_periodic_lines(lines: list[str]) -> list[str]:
@@ -82,6 +92,8 @@ def _without_periodic_lines(lines: list[str]) -> list[str]:
             even = all(page / 2 <= gap <= page * 1.5 for gap in gaps[1:])
             if even and sum(gaps) + 2 * page >= len(lines) and (len(gaps) > 3 or page < 100):
                 headers.update(positions)
+    beside = {position + side for position in headers for side in (-1, 1)}
+    headers |= {at for at, line in enumerate(lines) if at in beside and line.isdecimal()}
     return [line for position, line in enumerate(lines) if not position or position not in headers]
 
 

@@ -32,9 +32,14 @@ class Dialect:
     unit: Callable[[Element], str]
     prepare: Callable[[Element], None]
     schedule_unit: str = "paragraph"
+    not_in_force: str = "//*[@status='notInForce' or @status='prospective' or @status='removed']"
 
 
 def _prepare_canada(root: Element) -> None:
+    for notice in root.findall("Repealed"):
+        section = etree.SubElement(root, "Section")
+        etree.SubElement(section, "Label").text = "Whole Act"
+        section.append(notice)
     for heading in root.findall(".//ScheduleFormHeading"):
         for part in list(heading):
             heading.addprevious(part)
@@ -112,7 +117,11 @@ def _prepare_germany(root: Element) -> None:
             heading.set("level", str(len(heading.findtext("gliederungskennzahl", "")) // 3))
             norm.addprevious(heading)
         if name is not None:
-            name.text = (name.text or "").removeprefix("(XXXX)").strip()
+            # "(XXXX)" marks a run of repealed sections, whose numbers may be in the title.
+            name.text = (name.text or "").removeprefix("(XXXX) ")
+            if name.text == "(XXXX)":
+                name.text = norm.findtext("titel", "")
+                etree.strip_elements(norm, "titel")
             if re.match(r"§|Art", name.text):
                 norm.tag = "section"
             elif re.match(r"Anlage|Anhang", name.text):
@@ -123,7 +132,8 @@ _CANADA = Dialect(
     articles={"Section"},
     numbers={"Label"},
     captions={"MarginalNote", "TitleText"},
-    lines={"Text", "BilingualItemEn", "FormulaText", "FormulaConnector", "FormulaDefinition"},
+    lines={"Text", "BilingualItemEn", "Caption", "Item", "Note", "SignatureName", "SignatureTitle"}
+    | {"FormulaText", "FormulaConnector", "FormulaDefinition"},
     schedules={"Schedule"},
     schedule_articles={"Section"},
     schedule_unit="section",
@@ -131,6 +141,8 @@ _CANADA = Dialect(
     not_law="//HistoricalNote | //Footnote | //FootnoteRef | //OriginatingRef | //BilingualItemFr"
     " | //MarginalNote[not(parent::Section)] | //Schedule[.//RelatedOrNotInForce]"
     " | //TableOfProvisions | /*/Introduction",
+    not_in_force="(//Section | //Subsection | //Paragraph | //Subparagraph | //Definition"
+    " | //Schedule)[@in-force!='yes']",
     id=("Identification/Chapter/ConsolidatedNumber", "Identification/InstrumentNumber"),
     title=("Identification/ShortTitle", "Identification/LongTitle"),
     date=("@pit-date",),
@@ -172,8 +184,8 @@ _CLML = Dialect(
     schedule_articles={"P1"},
     quotations={"BlockAmendment", "BlockExtract"},
     not_law="//Contents | //Commentaries | //Footnotes | //MarginNotes | //Versions | //Resources"
-    " | //Schedule/Reference | //Schedules/Title | //ExplanatoryNotes | //SignedSection"
-    " | //P1[ancestor-or-self::*/@Status='Prospective']",
+    " | //Schedule/Reference | //Schedules/Title | //ExplanatoryNotes | //SignedSection",
+    not_in_force="//P1[ancestor-or-self::*/@Status[.='Prospective' or .='Repealed']]",
     id=("substring-after(@IdURI, '/id/')",),
     title=("Metadata/title",),
     date=(

@@ -12,6 +12,7 @@ from index.readers.openings import Opening, heading_level, parse_schedule
 from index.readers.outline import Section, read_outline
 from index.readers.provisions import OMISSION, collapse, row_lines
 from index.readers.text import read_lines
+from index.readers.xml import first_value, select
 from inference.errors import LawbotError
 
 # The Official Journal's classes, without their "oj-", and those of consolidated texts.
@@ -40,28 +41,24 @@ def read_html(data: bytes) -> Law:
     root = etree.fromstring(data, etree.HTMLParser(encoding="utf-8", remove_comments=True))
     if root is None or b"</html" not in data.lower():
         raise LawbotError("The page is truncated. Download it again.")
-    for mark in root.xpath("//a[span[contains(@class, 'note-tag') or @class='superscript']]"):
-        mark.clear(keep_tail=True)
+    for mark in select(root, "//a[span[contains(@class, 'note-tag') or @class='superscript']]"):
+        mark.text, mark[:] = None, []
     blocks = list(_blocks(root))
     if not any(role == "article" for role, _ in blocks):
         return read_lines([text for _, text in blocks], wrapped=False)
     sections = _sections(blocks)
     # A consolidated text's first line reads "02016R0679 — EN — 04.05.2016 — 000.002".
-    reference = _value(root, "//p[@class='reference']")
-    date = _DATE.search(reference or _value(root, "//p[contains(@class, 'hd-date')]"))
-    eli = re.search(r"/eli/(\w+/\d+/\d+)", _value(root, "//link[@rel='canonical']/@href"))
+    dated = first_value(root, "//p[@class='reference']", "//p[contains(@class, 'hd-date')]")
+    date = _DATE.search(dated)
+    eli = re.search(r"/eli/(\w+/\d+/\d+)", first_value(root, "//link[@rel='canonical']/@href"))
     return Law(
         id=f"eu/{eli[1]}" if eli else "",
         title=sections[0].heading,
         articles=tuple(read_outline(sections[1:])),
         jurisdiction="European Union",
         date="{2}-{1:0>2}-{0:0>2}".format(*date.groups()) if date else "",
-        language=_value(root, "//p[contains(@class, 'hd-lg')]").lower(),
+        language=first_value(root, "//p[contains(@class, 'hd-lg')]").lower(),
     )
-
-
-def _value(root: Element, path: str) -> str:
-    return collapse(str(root.xpath(f"string({path})")))
 
 
 def _role(element: Element) -> str:

@@ -67,9 +67,11 @@ def _sections(text: str) -> list[Section]:
             elif before and before.tag in ("td", "th"):
                 sections[-1].lines[-1] = " | ".join(filter(None, [sections[-1].lines[-1], *lines]))
             else:
-                sections[-1].lines += unwrap(lines)
+                sections[-1].lines += unwrap(lines, wrapped=True)
         elif token.type == "tr_open":
             sections[-1].lines.append("")
+        elif token.type == "tr_close" and not sections[-1].lines[-1]:
+            sections[-1].lines.pop()
     return sections
 
 

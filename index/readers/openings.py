@@ -26,7 +26,7 @@ _NAMED = re.compile(
     rf"(?i:({'|'.join(_UNITS)})\.? ?)({_NUMBER}|(?<= )[IVXL]{{1,7}})"
     r"(?:\.?—|[.:]?(?: [-–—])?(?: |$)|(?=\())"
 )
-_DOTTED = re.compile(r"(\d{1,4}[A-Z]{0,3})\.(?: ?— ?| |$|(?=\())")
+_DOTTED = re.compile(r"\*?(\d{1,4}[A-Z]{0,3})\.(?: ?— ?| |$|(?=\())")
 _UNDOTTED = re.compile(r"(\d{1,4}[A-Z]{0,3}(?:\.\d{1,3})?) (?=[A-Z(\[])")
 _REPEALED_RUN = re.compile(
     rf"(article|section|§)[s§] ?({_NUMBER}) (?:to|through|and|bis|und) ({_NUMBER})[.:]? "
@@ -120,13 +120,16 @@ def contents_span(lines: list[str]) -> range:
         if numbers[0] not in numbers[2:]:
             continue
         again = numbers.index(numbers[0], 2)
-        entries = zip(positions[: again - 1], positions[1:again], strict=True)
+        entries = pairwise(positions[:again])
         texts = [" ".join(lines[start:end]) for start, end in entries]
         short = median(len(text.split()) for text in texts) < _CONTENTS_ENTRY_WORDS
         later = " ".join(lines[positions[again] - 1 :]).casefold()
         captions = [candidates[at].rest or lines[at + 1] for at in positions[:again]]
         repeated = sum(caption[:20].strip(".… ").casefold() in later for caption in captions)
-        listed = not any(map(is_closed, texts)) or repeated > again / 2
+        listed = (
+            not any(map(is_closed, lines[positions[0] : positions[again - 1]]))
+            or repeated > again / 2
+        )
         if short and listed and positions[0] <= min(find_openings(lines)):
             spans.append(range(positions[0], positions[again - 1] + 1))
     return max(spans, key=len)
@@ -180,7 +183,20 @@ def _longest_rise(
     run = [ends[-1]]
     while before[run[-1]] >= 0:
         run.append(before[run[-1]])
-    return {position: candidates[position] for position in reversed(run)}
+    return {position: candidates[position] for position in _with_insertions(run[::-1], candidates)}
+
+
+def _with_insertions(run: list[int], candidates: dict[int, Opening]) -> list[int]:
+    """Lettered numbers need not rise: 11ZA may come between 11 and 11A."""
+    taken = {candidates[position].number: position for position in run}
+    for position, opening in candidates.items():
+        inserted = re.fullmatch(r"(\d+)[A-Z]+", opening.number)
+        before = bisect_left(run, position) - 1
+        if inserted and before >= 0 and opening.number not in taken:
+            neighbour = candidates[run[before]].number
+            if re.fullmatch(rf"{inserted[1]}[A-Z]*", neighbour):
+                taken[opening.number] = position
+    return sorted(taken.values())
 
 
 def _counted_order(number: str) -> _Order:

@@ -52,8 +52,8 @@ def _article(opening: Opening, lines: list[str], headings: tuple[str, ...]) -> I
         caption = caption[1:-1]
     text = join_lines(lines)
     if caption and text in ("", "-"):
-        # All that is left of a repealed article may be its heading.
-        caption, text = "", f"[{caption.strip('[]')}]"
+        # A short article, or the notice of a repeal, may stand in the heading.
+        caption, text = "", caption
     if text:
         yield Article(
             opening.number, text, caption, headings, opening.unit or "Section", opening.through

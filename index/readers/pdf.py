@@ -1,6 +1,6 @@
 """Statutes in PDF files that have a text layer."""
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 
 from index.law import Law
 from index.readers.text import read_text

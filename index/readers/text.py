@@ -44,7 +44,7 @@ def read_lines(lines: list[str], wrapped: bool) -> Law:
     contents = contents_span(lines)
     body, *schedules = _split_schedules(lines[contents.stop :])
     openings = find_openings(body)
-    if not openings:
+    if not any(opening.unit or opening.number in ("1", "2") for opening in openings.values()):
         return Law("", "", ())
     units = [unit.capitalize() for unit in _OWN_UNIT.findall(" ".join(body))]
     unit = max(sorted(set(units)), key=units.count, default="Section")
@@ -67,9 +67,10 @@ def _title(front: list[str], articles: list[Article]) -> str:
 def _split_schedules(lines: list[str]) -> list[list[str]]:
     """Give the body and then each schedule. Before the first article, a name is only listed."""
     parts: list[list[str]] = [[]]
-    first = min(find_openings(lines), default=0)
+    numbered = begun = False
     for position, line in enumerate(lines):
-        begun = position > first or any(map(_is_provision, parts[0][-40:]))
+        numbered = numbered or parse_opening(line) is not None
+        begun = begun or (numbered and line.endswith(".") and not line.endswith("etc."))
         if begun and is_end_matter(line):
             break
         schedule = parse_schedule(line) if begun else None
@@ -77,10 +78,6 @@ def _split_schedules(lines: list[str]) -> list[list[str]]:
             parts.append([])
         parts[-1].append(line)
     return parts
-
-
-def _is_provision(line: str) -> bool:
-    return parse_opening(line) is not None and line.endswith(".")
 
 
 def _articles(
@@ -99,7 +96,7 @@ def _articles(
     for opening, own, (caption, above) in zip(
         openings.values(), stretches[1:], places, strict=True
     ):
-        text = join_lines(unwrap(own) if wrapped else own)
+        text = join_lines(unwrap(own, wrapped))
         yield Article(opening.number, text, caption, above, opening.unit or unit, opening.through)
 
 
@@ -123,7 +120,7 @@ def read_schedule(lines: list[str], wrapped: bool) -> Iterator[Article]:
         openings = {at: o for at, o in find_openings(part).items() if o.style != "undotted"}
         front = part[: min(openings, default=len(part))]
         if not openings or any(map(is_closed, front)):
-            yield Article(place, join_lines(unwrap(front) if wrapped else front), title, unit="")
+            yield Article(place, join_lines(unwrap(front, wrapped)), title, unit="")
         for article in _articles(part, openings, "paragraph", wrapped) if openings else ():
             number = f"{place}, {article.unit} {article.number}"
             above = (f"{name} {title}".strip(), *article.headings)
@@ -156,13 +153,24 @@ def _take_headings(lines: list[str], headings: dict[int, str], in_article: bool)
         del lines[end:]
 
 
-def unwrap(lines: list[str]) -> list[str]:
+def unwrap(lines: list[str], wrapped: bool) -> list[str]:
     groups: list[list[str]] = []
     for line in lines:
-        if not groups or _starts_line(line, " ".join(groups[-1][-2:])):
+        before = " ".join(groups[-1][-2:]) if groups else ""
+        if not before or _starts_line(line, before) or not (wrapped or _runs_on(line, before)):
             groups.append([])
         groups[-1].append(line)
     return [_BROKEN_AT_HYPHEN.sub("-", "\n".join(group)).replace("\n", " ") for group in groups]
+
+
+def _runs_on(line: str, before: str) -> bool:
+    """A law that has a paragraph a line may still have a line broken here and there."""
+    if is_closed(before) or before.endswith(",") or " | " in before:
+        return False
+    opening = parse_opening(line)
+    words = opening.rest if opening else line
+    in_reference = leads_into_reference(before) or _IN_REFERENCE.search(before[-20:])
+    return bool(in_reference) or words[:1].islower()
 
 
 def _starts_line(line: str, before: str) -> bool:

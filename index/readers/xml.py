@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from lxml import etree
 
@@ -30,17 +31,19 @@ def read_xml(data: bytes) -> Law:
     dialect = BY_ROOT.get(str(root.tag))
     if dialect is None:
         raise LawbotError(f"XML that opens with <{root.tag!s}> is not a known statute format.")
-    for element in etree.XPath(dialect.not_law)(root):
+    for element in select(root, dialect.not_law):
         element.tag = "not-law"
     etree.strip_elements(root, "not-law", with_tail=False)
+    for element in select(root, dialect.not_in_force):
+        _leave_notice(element, dialect)
     _spell_out_layout(root)
     dialect.prepare(root)
-    country = _first(root, dialect.country)
-    language = _first(root, dialect.language).lower()
-    date = re.match(r"\d{4}-?\d\d-?\d\d", _first(root, dialect.date))
+    country = first_value(root, *dialect.country)
+    language = first_value(root, *dialect.language).lower()
+    date = re.match(r"\d{4}-?\d\d-?\d\d", first_value(root, *dialect.date))
     return Law(
-        id=_first(root, dialect.id),
-        title=_first(root, dialect.title),
+        id=first_value(root, *dialect.id),
+        title=first_value(root, *dialect.title),
         articles=tuple(article for article in _walk(root, dialect) if article.text),
         jurisdiction=_COUNTRIES.get(country[:2].lower(), country.upper()),
         date=date.group() if date else "",
@@ -49,8 +52,8 @@ def read_xml(data: bytes) -> Law:
 
 
 def parse_xml(data: bytes) -> Element:
-    """Parse without external entities or the network, and drop the namespaces."""
-    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
+    """Drop the namespaces. Since version 5, lxml loads no external entities unless asked."""
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
@@ -63,17 +66,27 @@ def parse_xml(data: bytes) -> Element:
     return root
 
 
+def select(root: Element, path: str) -> list[Element]:
+    return cast(list[Element], root.xpath(path))
+
+
+def first_value(root: Element, *paths: str) -> str:
+    values = (collapse(str(root.xpath(f"string({path})"))) for path in paths)
+    return next(filter(None, values), "")
+
+
+def _leave_notice(element: Element, dialect: Dialect) -> None:
+    names = dialect.numbers | dialect.captions | {"ScheduleFormHeading"}
+    element[:] = [child for child in element if child.tag in names]
+    etree.SubElement(element, min(dialect.lines)).text = "[Not in force]"
+
+
 def _spell_out_layout(root: Element) -> None:
     for line_break in root.iter("br", "BR", "eol", "LineBreak"):
         line_break.text = " "
     for fraction in root.iter("mfrac"):
         if len(fraction) == 2:
             fraction.text, fraction[0].tail, fraction[1].tail = "[", "] / [", "]"
-
-
-def _first(root: Element, paths: tuple[str, ...]) -> str:
-    values = (collapse(str(root.xpath(f"string({path})"))) for path in paths)
-    return next(filter(None, values), "")
 
 
 def _text(element: Element | None) -> str:
@@ -129,7 +142,7 @@ def _article(element: Element, dialect: Dialect, headings: tuple[str, ...]) -> A
     if caption and text in ("", "-"):
         # All that is left of a repealed section may be its heading.
         caption, text = "", f"[{caption.strip('[]()')}]"
-    unit = dialect.unit(element) if re.search(r"\d|^[IVXL]+$", number) else ""
+    unit = dialect.unit(element) if re.match(r"\d|[A-Z]+[-.]?\d|[IVXL]+$", number) else ""
     return Article(number, text, caption, headings, unit, through)
 
 
