@@ -36,7 +36,7 @@ class Dialect:
 
 
 def _prepare_canada(root: Element) -> None:
-    for notice in root.findall("Repealed"):
+    for notice in root.findall("Repealed") if root.find("Body//Section") is None else ():
         section = etree.SubElement(root, "Section")
         etree.SubElement(section, "Label").text = "Whole Act"
         section.append(notice)
@@ -142,7 +142,8 @@ _CANADA = Dialect(
     " | //MarginalNote[not(parent::Section)] | //Schedule[.//RelatedOrNotInForce]"
     " | //TableOfProvisions | /*/Introduction",
     not_in_force="(//Section | //Subsection | //Paragraph | //Subparagraph | //Definition"
-    " | //Schedule)[@in-force!='yes']",
+    " | //Schedule)[@in-force='no'"
+    " or translate(@in-force, '-', '') > translate(/*/@current-date, '-', '')]",
     id=("Identification/Chapter/ConsolidatedNumber", "Identification/InstrumentNumber"),
     title=("Identification/ShortTitle", "Identification/LongTitle"),
     date=("@pit-date",),

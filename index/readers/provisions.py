@@ -55,7 +55,8 @@ def row_lines(cells: list[list[str]]) -> list[str]:
 
 def schedule_name(printed: str) -> str:
     """Write "SCHEDULE IV" as it is cited: "Schedule IV"."""
-    return re.sub(r"\b(?![IVXL]+[A-Z]?\b)[A-Z]{3,}\b", lambda word: word[0].capitalize(), printed)
+    name = re.sub(r" (?:AND|TO) ", lambda word: word[0].lower(), printed)
+    return re.sub(r"\b(?![IVXL]+[A-Z]?\b)[A-Z]{3,}\b", lambda word: word[0].capitalize(), name)
 
 
 def with_unique_numbers(articles: Iterable[Article]) -> Iterator[Article]:
