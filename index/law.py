@@ -60,7 +60,8 @@ class Law:
 
     @property
     def article_count(self) -> int:
-        return sum(not article.through for article in self.articles)
+        """Articles of the main body that keep a number of their own."""
+        return sum(bool(article.unit) and not article.through for article in self.articles)
 
     @cached_property
     def positions(self) -> dict[str, int]:

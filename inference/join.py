@@ -1,6 +1,6 @@
 """Join a graph that was exported without weights to its weights: fold, cast and quantise."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -33,6 +33,7 @@ def join(graph: Path, weights: Sequence[Path], target: Path, quantise: bool) -> 
         joiner = _Joiner(model, set(owners), lambda name: owners[name].get_tensor(name), data)
         for node in tqdm(model.graph.node, f"Preparing the {target.stem}", leave=False, delay=1):
             joiner.add(node, quantise)
+        joiner.write_constants([value.name for value in model.graph.output])
     inputs = [value for value in model.graph.input if value.name not in owners]
     joined = helper.make_graph(joiner.nodes, target.stem, inputs, model.graph.output, joiner.tensors)
     opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
@@ -72,10 +73,13 @@ class _Joiner:
         results = ReferenceEvaluator(node, opsets=self._opsets).run([name], feeds)
         return np.asarray(next(iter(results)))
 
-    def _keep(self, node: NodeProto) -> None:
-        for name in node.input:
+    def write_constants(self, names: Iterable[str]) -> None:
+        for name in names:
             if self._constant(name) and name not in self._written:
                 self._write(name, self._value(name))
+
+    def _keep(self, node: NodeProto) -> None:
+        self.write_constants(node.input)
         self.nodes.append(node)
 
     def _write(self, name: str, value: Array) -> str:

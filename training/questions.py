@@ -31,6 +31,8 @@ class Labelled:
     law: str
     provisions: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
+    # The answer when the first provision's rule applies in full.
+    direction: str = ""
 
     @property
     def articles(self) -> list[str]:
@@ -61,6 +63,4 @@ def own_questions(*patterns: str) -> list[Labelled]:
 def _rows(lines: Iterable[str]) -> Iterator[Labelled]:
     for row in map(json.loads, lines):
         marks = (Mark(m["state"], m["provision"], m["hash"], tuple(m["range"])) for m in row.get("marks", ()))
-        yield Labelled(
-            row["text"], row["answer"], row["style"], row["law"], tuple(row["provisions"]), tuple(marks)
-        )
+        yield Labelled(**row | {"provisions": tuple(row["provisions"]), "marks": tuple(marks)})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from index.law import Law
 from index.readers import read_law
+from index.store import SAMPLE_FILE
 from inference.errors import LawbotError
 
 _FILES = {
@@ -20,7 +21,6 @@ _FILES = {
     "us-copyright": "us-uslm/usc17.xml",
     "sg-pdpa": "text/sg-pdpa.txt",
 }
-SAMPLE_FILE = Path(__file__).parents[1] / "index/sample/sample-civil-code.txt"
 
 
 def shared_folder() -> Path:

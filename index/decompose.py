@@ -1,0 +1,125 @@
+"""Decompose a tagged paragraph into rules (Nguyen 2018, section 4.5)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from index.passage import Passage
+from inference.rules import Condition, Groups, Rule
+from inference.spans import Range, Span, overlap
+
+_NO_CONDITION = re.compile(
+    r"notwithstanding|despite|even\b|regardless|irrespective|whether or not|in addition|beyond"
+    r"|for the purposes? of|subject to|without prejudice|in this \w+$|only$|at any time"
+    r"|in order to|at the time|for the benefit|until|to (?:an|the) extent (?!that)|without making",
+    re.I,
+)
+_POINTS_BACK = re.compile(
+    r"in (?:such (?:a )?cases?|(?:that|this) case)$|(?:in|under) (?:the |a )?(?:cases?|circumstances) "
+    r"(?:as )?(?:referred to|prescribed|set forth|provided|of the)(?!.*\b(?:if|when)\b)",
+    re.I,
+)
+_POINTS_TO_ITEMS = re.compile(r"\bfollowing\b(?! (?:Article|paragraph|day))|^(?:if|where|when|unless)$", re.I)
+_EXCEPTS = re.compile(r"unless|except|excluding|other than|save ", re.I)
+_BRACKETED = re.compile(r"\((?:excluding|except|other than|unless) (?:[^();]|\([^()]*\)){8,}", re.I)
+_DISAPPLIES = re.compile(r"\b(?:(?:do|does|shall) not apply|not be the case)\b", re.I)
+_SAME_EFFECT = re.compile(r"(?:the same|this) (?:shall )?(?:also )?appl(?:y|ies)", re.I)
+_ALL_ITEMS = re.compile(r"\b(?:all|both) (?:of )?the following|following (?:conditions|requirements)", re.I)
+
+
+def rules_of(passage: Passage, spans: Sequence[Span]) -> list[Rule]:
+    """One rule a sentence, with the items of its list among its conditions."""
+    offset = passage.paragraph.start
+    items = [(item.start - offset, item.end - offset) for item in passage.paragraph.items if not item.depth]
+    listed = (items[0][0], passage.paragraph.items[-1].end - offset) if items else (0, 0)
+    sentences = [sentence for sentence in passage.sentences if not overlap(sentence, listed)]
+    lead_ins = [s for s in sentences if items and s[1] <= listed[0]]
+    naming = [s for s in lead_ins if _POINTS_TO_ITEMS.search(passage.text[slice(*s)])]
+    rules: list[Rule] = []
+    for sentence in sentences:
+        inside = [span for span in spans if overlap((span.start, span.end), sentence)]
+        rule = _rule(passage, sentence, inside)
+        if sentence in (naming or lead_ins)[-1:]:
+            rule = _with_items(rule, passage, sentence, items, spans)
+        if rules and _SAME_EFFECT.match(rule.effect):
+            rule = replace(rule, effect=rules[-1].effect, qualified=True)
+        elif rules and _DISAPPLIES.search(rule.effect) and rule.requisites:
+            rules[-1] = replace(rules[-1], exceptions=(*rules[-1].exceptions, rule.requisites))
+            continue
+        rules.append(rule)
+    return rules
+
+
+def leans_on_conditions(passage: Passage, spans: Sequence[Span]) -> bool:
+    """Whether it opens "In the case referred to in the preceding paragraph"."""
+    requisites = [span for span in spans if span.kind == "requisite"]
+    return bool(requisites and _POINTS_BACK.match(requisites[0].words(passage.text)))
+
+
+def disapplies(rule: Rule) -> bool:
+    return _DISAPPLIES.search(rule.effect) is not None
+
+
+def _rule(passage: Passage, sentence: Range, spans: list[Span]) -> Rule:
+    text = passage.text
+    provisos = [(span.start, span.end) for span in spans if span.kind == "exception"]
+    main = [span for span in spans if not any(overlap((span.start, span.end), p) for p in provisos)]
+    effects = [span.words(text) for span in main if span.kind == "effectuation"]
+    groups = _groups(passage, main)
+    requisites = tuple(group for group in groups if not _EXCEPTS.match(group[0].text))
+    exceptions: list[Groups] = [(group,) for group in groups if group not in requisites]
+    for bracket in _BRACKETED.finditer(text, *sentence):
+        if " provision" not in bracket.group() and not any(overlap(bracket.span(), p) for p in provisos):
+            exceptions.append(((_condition(passage, (bracket.start() + 1, bracket.end())),),))
+    qualified = len(effects) != 1
+    for proviso in provisos:
+        within = _groups(passage, [s for s in spans if overlap((s.start, s.end), proviso)])
+        if within and _DISAPPLIES.search(text, *proviso):
+            exceptions.append(within)
+        else:
+            qualified = True
+    return Rule("; ".join(effects) or text[slice(*sentence)], requisites, tuple(exceptions), qualified)
+
+
+def _groups(passage: Passage, spans: list[Span]) -> Groups:
+    groups: list[list[Condition]] = []
+    previous_end = None
+    for span in spans:
+        words = span.words(passage.text)
+        if span.kind != "requisite" or _NO_CONDITION.match(words) or _POINTS_BACK.match(words):
+            continue
+        if passage.paragraph.items and _POINTS_TO_ITEMS.search(words) and len(words.split()) < 16:
+            continue
+        joiner = passage.text[previous_end : span.start].strip(",; ") if previous_end else ""
+        if joiner != "or":
+            groups.append([])
+        groups[-1].append(_condition(passage, (span.start, span.end)))
+        previous_end = span.end
+    return tuple(map(tuple, groups))
+
+
+def _with_items(rule: Rule, passage: Passage, lead_in: Range, items: list[Range], spans: Sequence[Span]) -> Rule:
+    text = passage.text
+    inside = [[span for span in spans if overlap((span.start, span.end), item)] for item in items]
+    cases = [[span for span in own if span.kind == "requisite"] for own in inside]
+    conditions = [_condition(passage, (own[0].start, own[-1].end)) for own in cases if own]
+    # An item with an effect of its own, or with sub-items, says more than "this is a case".
+    richer = any(item.depth for item in passage.paragraph.items) or any(
+        len(own) != len(case) or not case for own, case in zip(inside, cases, strict=True)
+    )
+    rule = replace(rule, qualified=rule.qualified or richer)
+    if not conditions:
+        return rule
+    lead = text[slice(*lead_in)]
+    joined_by_and = len(items) > 1 and text[slice(*items[-2])].endswith(" and")
+    # A list of "the following cases" ends with "and" too, yet any one case is enough.
+    every = _ALL_ITEMS.search(lead) or (joined_by_and and "following" not in lead)
+    groups: Groups = tuple((condition,) for condition in conditions) if every else (tuple(conditions),)
+    last_clause = re.split(r";|,(?= (?:except|unless))", lead)[-1]
+    if re.search(r"provided, however|\b(?:except|unless)\b[^,]*(?:following[^,]*)?$", last_clause):
+        return replace(rule, exceptions=(*rule.exceptions, groups))
+    return replace(rule, requisites=rule.requisites + groups)
+
+
+def _condition(passage: Passage, words: Range) -> Condition:
+    return Condition(passage.citation, words, passage.text[slice(*words)])

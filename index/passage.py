@@ -1,0 +1,74 @@
+"""A paragraph in its place: the unit that is searched, read and quoted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from index.law import Article, Law
+from index.references import references
+from index.structure import Paragraph
+from inference.spans import Range
+
+_HEADING_NUMBER = re.compile(r"^\w+ [\dIVXL]+[A-Z]?(?:[-.]\d+)?\b[\s.:—-]*")
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    law: Law
+    article: Article
+    paragraph: Paragraph
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.law.id, self.article.number, self.paragraph.start
+
+    @property
+    def text(self) -> str:
+        return self.article.text[self.paragraph.start : self.paragraph.end]
+
+    @property
+    def sentences(self) -> list[Range]:
+        offset = self.paragraph.start
+        return [(start - offset, end - offset) for start, end in self.paragraph.sentences]
+
+    @property
+    def citation(self) -> str:
+        return self.article.citation(self.paragraph)
+
+    @property
+    def position(self) -> tuple[str, int, int]:
+        return self.law.id, self.law.positions[self.article.number.lower()], self.paragraph.start
+
+    def siblings(self) -> list["Passage"]:
+        return [p for p in passages_of(self.law, self.article) if p.key != self.key]
+
+    @cached_property
+    def cited(self) -> list["Passage"]:
+        """The paragraphs in force that this one refers to."""
+        found = (
+            Passage(self.law, target.article, paragraph)
+            for reference in references(self.law, self.article, self.paragraph)
+            for target in reference.targets
+            for paragraph in target.paragraphs
+            if not target.article.repealed
+        )
+        return list({passage.key: passage for passage in found if passage.key != self.key}.values())
+
+    @cached_property
+    def search_text(self) -> str:
+        """The text under its headings and caption, with the captions of what it refers to."""
+        topics = [_HEADING_NUMBER.sub("", heading) for heading in self.article.headings[-2:]]
+        cited = [p.article.caption for p in self.cited if p.article is not self.article]
+        parts = [*topics, self.article.caption, self.text, *list(dict.fromkeys(cited))[:4]]
+        return ". ".join(part.rstrip(".") for part in parts if part)
+
+
+def passages_of(law: Law, article: Article) -> list[Passage]:
+    return [Passage(law, article, paragraph) for paragraph in article.paragraphs]
+
+
+def passages_in_force(law: Law) -> Iterator[Passage]:
+    for article in law.articles:
+        if not article.repealed:
+            yield from passages_of(law, article)

@@ -1,0 +1,20 @@
+"""Sentence vectors."""
+
+import numpy as np
+
+from inference.runtime import Floats, Model
+
+WINDOW_TOKENS = 254
+
+
+class Encoder:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def encode(self, text: str) -> Floats:
+        """A unit vector. A long text is read in windows, whose vectors are averaged."""
+        first, *body, last = self._model.tokenizer.encode(text).ids
+        windows = np.array_split(body, len(body) // (WINDOW_TOKENS + 1) + 1)
+        vectors = [self._model.run(token_ids=[[first, *ids, last]])[0][0] for ids in windows]
+        total: Floats = np.sum(vectors, axis=0)
+        return total / np.linalg.norm(total)

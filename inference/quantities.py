@@ -1,0 +1,79 @@
+"""Periods, ages and amounts, compared in code: the entailment model is poor at arithmetic."""
+
+import re
+from dataclasses import dataclass
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: i for i, word in enumerate(_SMALL.split(), 1)}
+_VALUES |= {word: 10 * i for i, word in enumerate(_TENS.split(), 2)}
+_UNITS: dict[str, tuple[str, float]] = {
+    "hours?": ("time", 1 / 24),
+    "days?": ("time", 1),
+    "weeks?": ("time", 7),
+    "months?": ("time", 365 / 12),
+    "years?": ("time", 365),
+    "decades?": ("time", 3650),
+    "centimet(?:er|re)s?|cm": ("length", 0.01),
+    "met(?:er|re)s?|m": ("length", 1),
+    "percent|per cent|%": ("share", 1),
+    "yen": ("yen", 1),
+    "dollars?": ("dollars", 1),
+    "euros?": ("euros", 1),
+    "pounds?": ("pounds", 1),
+}
+_NUMBER = (
+    rf"\d[\d,]{{0,14}}(?:\.\d{{1,4}})?|(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[:9])}))?"
+    rf"|{_SMALL.replace(' ', '|')}|half an?|an?(?= (?:week|month|year) (?:ago|later|and|after))"
+)
+_QUANTITY = re.compile(
+    rf"(?<![\w,.])(?P<number>{_NUMBER})(?P<million> million)?[- ]?(?P<unit>{'|'.join(_UNITS)})"
+    r"(?P<half> and a half)?(?P<age>[- ]old| of age)?(?!\w)",
+    re.I,
+)
+_BARE_AGE = re.compile(
+    r"\b(?:I'm|I am|I was|he's|he is|he was|she's|she is|she was|aged?(?: of)?|(?:son|daughter) is) "
+    r"(\d{1,2})\b(?![-,.]?\d|[- ]?(?:%|percent|days?|weeks?|months?|years?))",
+    re.I,
+)
+_MOST_COMPARISONS = 3
+
+
+@dataclass(frozen=True)
+class Quantity:
+    words: str
+    dimension: str
+    value: float
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    found = [Quantity(f"age {age}", "age", int(age)) for age in _BARE_AGE.findall(text)]
+    for match in _QUANTITY.finditer(text):
+        number = _number(match["number"].lower()) + (0.5 if match["half"] else 0)
+        dimension, size = next(v for k, v in _UNITS.items() if re.fullmatch(k, match["unit"], re.I))
+        if match["age"] and size == 365:
+            found.append(Quantity(f"age {number:g}", "age", number))
+        else:
+            found.append(Quantity(match[0], dimension, number * size * (1e6 if match["million"] else 1)))
+    return list({(q.dimension, q.value): q for q in found}.values())
+
+
+def comparisons(message: str, statute: str) -> list[str]:
+    """Sentences such as "Six years is more than five years.", to be read with the facts."""
+    limits = find_quantities(statute)
+    sentences = [
+        f"{own.words.capitalize()} is {'more' if own.value > limit.value else 'less'} than {limit.words}."
+        for own in find_quantities(message)
+        for limit in limits
+        # Thirty days may or may not be a month, so near ties are left to the words.
+        if own.dimension == limit.dimension and abs(own.value - limit.value) > 0.02 * limit.value
+    ]
+    return sentences[:_MOST_COMPARISONS]
+
+
+def _number(words: str) -> float:
+    if words[0].isdigit():
+        return float(words.replace(",", ""))
+    if words.startswith("half"):
+        return 0.5
+    return sum(_VALUES.get(word, 1) for word in re.split("[- ]", words))

@@ -1,0 +1,94 @@
+"""ONNX sessions and tokenizers, prepared on first use and cached apart from the operator's data."""
+
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+from tokenizers import Tokenizer
+
+from inference.bundle import Base, Bundle, Role
+from inference.errors import LawbotError
+
+Floats = NDArray[np.float32]
+
+# Raise this when `join` changes what it writes.
+_PREPARED_FORMAT = 1
+
+
+class Model:
+    def __init__(self, folder: Path, role: Role) -> None:
+        options = onnxruntime.SessionOptions()
+        # Several sessions take turns on the same cores; one that spins on starves the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(folder / f"{role}.onnx", options)
+            self.tokenizer = load_tokenizer(folder / "tokenizer.json")
+        except Exception as error:  # Both libraries raise bare Exception types.
+            raise LawbotError(f"Can't load the {role} from {folder}: {error}") from error
+
+    def run(self, **inputs: Any) -> list[Floats]:
+        feeds = {name: np.asarray(value, np.int64) for name, value in inputs.items()}
+        outputs: list[Floats] = self._session.run(None, feeds)
+        return outputs
+
+
+def load_tokenizer(path: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(path))
+    # Some published files cut every text to 128 tokens.
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    # A typed "[SEP]" is text.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LAWBOT_CACHE") or user_cache_path("lawbot"))
+
+
+def load_model(bundle: Bundle, role: Role) -> Model:
+    folder = cache_folder() / f"{role}-{_PREPARED_FORMAT}-{bundle.model_version(role)}"
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")), TemporaryDirectory(dir=folder.parent) as work:
+            if not folder.exists():
+                staged = Path(work) / role
+                staged.mkdir()
+                _prepare(bundle, role, staged)
+                staged.rename(folder)
+    return Model(folder, role)
+
+
+def _prepare(bundle: Bundle, role: Role, folder: Path) -> None:
+    from inference.join import join
+
+    entry = bundle.manifest.models[role]
+    weights = [bundle.folder / f"{role}.safetensors"]
+    tokenizer = bundle.folder / f"{role}.tokenizer.json"
+    if entry.base:
+        weights.insert(0, download(entry.base, "model.safetensors"))
+        tokenizer = download(entry.base, "tokenizer.json")
+    shutil.copyfile(tokenizer, folder / "tokenizer.json")
+    join(bundle.folder / f"{role}.onnx", weights, folder / f"{role}.onnx", entry.quantise)
+
+
+def download(base: Base, name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(base.repository, name, revision=base.revision))
+    except Exception as error:  # The hub client passes on its transports' own errors.
+        raise LawbotError(
+            f"Can't download {name} of {base.repository} ({type(error).__name__}). The first run "
+            "needs huggingface.co and 2.5 GB of disk. Check the connection and the disk, or set "
+            "HF_ENDPOINT to a mirror, and run the command again. For a machine with no network, "
+            f"run `lawbot doctor` on another and copy its model cache to {cache_folder()}."
+        ) from error

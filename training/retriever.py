@@ -1,0 +1,135 @@
+"""Tune the search encoder on questions, and export its delta."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from sentence_transformers import SentenceTransformer
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from index.law import Law
+from index.passage import Passage, passages_in_force
+from inference.bundle import ModelEntry
+from training.export import export, round_trained
+from training.lora import adapt
+from training.minilm import MINILM, BertStack
+from training.questions import Labelled
+
+
+_RANK = 64
+_SCALE = 25.0
+# Each question also competes with "no article", held at this cosine.
+_UNCOVERED_COSINE = 0.4
+_QUESTIONS_A_PASSAGE = 4
+_QUESTIONS_A_BATCH = 64
+_TRAINING_TOKENS = 160
+
+
+class EncoderGraph(BertStack):
+    def forward(self, token_ids: Tensor) -> Tensor:
+        return functional.normalize(self.hidden_states(token_ids)[-1].mean(1), dim=-1)
+
+
+class RetrieverTrainer:
+    """Every passage of a question's law is a negative. The hardest are in its batch, and get
+    gradients; the rest come from a bank of vectors that is refreshed as they are met."""
+
+    def __init__(self, rows: Sequence[Labelled], laws: Mapping[str, Law], start: Path | None) -> None:
+        torch.manual_seed(0)
+        self._random = random.Random(0)
+        self.model = SentenceTransformer(MINILM.repository, revision=MINILM.revision)
+        self.model.max_seq_length = _TRAINING_TOKENS
+        self._bert: Any = self.model[0].auto_model.requires_grad_(False)
+        adapt(self._bert.encoder, _RANK)
+        if start:
+            self._bert.load_state_dict(load_file(start), strict=False)
+        self.model.to(self.model.device).eval()
+        self._rows = rows
+        self.passages = [p for law in laws.values() for p in passages_in_force(law)]
+        self._texts = [passage.search_text for passage in self.passages]
+        numbers = {passage.key: i for i, passage in enumerate(self.passages)}
+        self._gold = [
+            [numbers[Passage(laws[row.law], *found).key] for found in row.paragraphs(laws[row.law])]
+            for row in rows
+        ]
+        # Passages that no question cites are not worth embedding again and again.
+        cited = {self.passages[i].key[:2] for gold in self._gold for i in gold}
+        self._live = [i for i, passage in enumerate(self.passages) if passage.key[:2] in cited]
+        self._in_law = {name: torch.zeros(len(self.passages), dtype=torch.bool) for name in laws}
+        for i in self._live:
+            self._in_law[self.passages[i].law.id][i] = True
+        self._bank = torch.zeros(len(self.passages), self._bert.config.hidden_size)
+        with torch.no_grad():
+            self._bank[self._live] = self.embed([self._texts[i] for i in self._live])
+
+    def embed(self, texts: Sequence[str]) -> Tensor:
+        order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
+        size = 8 if len(texts) < _QUESTIONS_A_BATCH else 16
+        vectors = []
+        for start in range(0, len(order), size):
+            features = self.model.preprocess([texts[i] for i in order[start : start + size]])
+            features = {k: v.to(self.model.device) if torch.is_tensor(v) else v for k, v in features.items()}
+            vectors.append(self.model(features)["sentence_embedding"].cpu())
+        return torch.cat(vectors)[torch.tensor(order).argsort()]
+
+    def epochs(self, count: int, rate: float) -> Iterator[int]:
+        trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
+        optimiser = torch.optim.AdamW(trained, rate, betas=(0.9, 0.98), weight_decay=0.01)
+        for epoch in range(count):
+            batches = self._batches()
+            for step, batch in enumerate(tqdm(batches, f"Epoch {epoch + 1}", mininterval=10)):
+                done = (epoch + (step + 0.5) / len(batches)) / count
+                optimiser.param_groups[0]["lr"] = rate * min(done / 0.05, 1.02 - done)
+                optimiser.zero_grad()
+                self._loss(batch).backward()  # type: ignore[no-untyped-call]
+                nn.utils.clip_grad_norm_(trained, 1)
+                optimiser.step()
+            yield epoch + 1
+
+    def export(self, folder: Path) -> None:
+        round_trained(self.model)
+        example = {"token_ids": torch.tensor([[101, 7, 8, 102]], device=self.model.device)}
+        export(EncoderGraph(self._bert), example, ["vector"], folder, "encoder", ModelEntry(base=MINILM))
+
+    def _batches(self) -> list[list[int]]:
+        """Questions grouped by passage, and each group beside one of its nearest neighbours."""
+        by_passage: dict[int, list[int]] = defaultdict(list)
+        for row in self._random.sample(range(len(self._rows)), len(self._rows)):
+            by_passage[self._gold[row][0] if self._gold[row] else -1].append(row)
+        waiting = {
+            passage: [rows[i : i + _QUESTIONS_A_PASSAGE] for i in range(0, len(rows), _QUESTIONS_A_PASSAGE)]
+            for passage, rows in by_passage.items()
+        }
+        turns = [passage for passage, groups in waiting.items() for _ in groups]
+        pairs = []
+        for passage in self._random.sample(turns, len(turns)):
+            if waiting[passage]:
+                pair = waiting[passage].pop()
+                near = (self._bank @ self._bank[passage]).topk(min(8, len(self._bank))).indices.tolist()
+                rivals = [other for other in near if other != passage >= 0 and waiting.get(other)]
+                pairs.append(pair + (waiting[self._random.choice(rivals)].pop() if rivals else []))
+        rows = [row for pair in self._random.sample(pairs, len(pairs)) for row in pair]
+        return [rows[i : i + _QUESTIONS_A_BATCH] for i in range(0, len(rows), _QUESTIONS_A_BATCH)]
+
+    def _loss(self, batch: list[int]) -> Tensor:
+        questions = self.embed([self._rows[row].text for row in batch])
+        fresh = sorted({self._gold[row][0] for row in batch if self._gold[row]})
+        bank = self._bank.clone()
+        if fresh:
+            bank[fresh] = self.embed([self._texts[i] for i in fresh])
+        self._bank = bank.detach()
+        competing = torch.stack([self._in_law[self._rows[row].law] for row in batch])
+        targets = []
+        for position, row in enumerate(batch):
+            first, *also_right = self._gold[row] or [len(bank)]
+            competing[position, also_right] = False
+            targets.append(first)
+        cosines = (questions @ bank.T).masked_fill(~competing, -10)
+        logits = _SCALE * functional.pad(cosines, (0, 1), value=_UNCOVERED_COSINE)
+        return functional.cross_entropy(logits, torch.tensor(targets))

@@ -1,0 +1,55 @@
+"""The project's own span labels (model-labelled, stand-off), and the strict score."""
+
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from index.law import fingerprint
+from inference.spans import Range, Span
+from training.statutes import statute
+
+FOLDER = Path(__file__).parent / "data/spans"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    law: str
+    article: str
+    text: str
+    spans: tuple[Span, ...]
+
+    @property
+    def split(self) -> str:
+        """By the article's base number alone, so two editions of it fall on the same side."""
+        bucket = zlib.crc32(re.split(r"[-.]", self.article)[0].encode()) % 10
+        return {0: "test", 1: "development"}.get(bucket, "train")
+
+
+def labelled_sentences() -> list[Sentence]:
+    sentences = []
+    for path in sorted(FOLDER.glob("*.jsonl")):
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            article = statute(row["law"]).find(row["article"])
+            texts = [article.text[a:b] for p in article.paragraphs for a, b in p.sentences] if article else []
+            spans = tuple(Span(s["kind"], tuple(map(tuple, s["ranges"]))) for s in row["spans"])
+            matching = [text for text in texts if fingerprint(text) == row["hash"]]
+            sentences += [Sentence(row["law"], row["article"], text, spans) for text in matching[:1]]
+    return sentences
+
+
+def strict_f1(gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]], whole: bool = False) -> float:
+    """Each range counts on its own, and only if exact. With `whole`, each span does."""
+
+    def units(sentences: Sequence[Sequence[Span]]) -> set[tuple[int, str, tuple[Range, ...]]]:
+        return {
+            (i, span.kind, ranges)
+            for i, spans in enumerate(sentences)
+            for span in spans
+            for ranges in ([span.ranges] if whole else [(part,) for part in span.ranges])
+        }
+
+    wanted, given = units(gold), units(found)
+    return 200 * len(wanted & given) / max(1, len(wanted) + len(given))
