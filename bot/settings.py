@@ -1,11 +1,13 @@
 """Everything that an operator sets in the environment."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from inference.bundle import SHIPPED
 from inference.errors import LawbotError
 
 
@@ -17,8 +19,43 @@ class Settings(BaseSettings):
     admins: str = ""
     retention_days: int = Field(30, ge=1)
 
+    host: str = "127.0.0.1"
+    port: int = Field(8080, ge=0, le=65535)
+    api_token: SecretStr | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    rate_limit: int = Field(20, ge=1)
+    queue_limit: int = Field(500, ge=1)
+
+    telegram_token: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+    telegram_webhook_url: str = ""
+    telegram_webhook_secret: SecretStr | None = None
+
+    slack_bot_token: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_client_id: str = ""
+    slack_client_secret: SecretStr | None = None
+    slack_api_url: str = "https://slack.com/api/"
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: str) -> str:
+        return level.lower()
+
+    @property
+    def bundle(self) -> Path:
+        """Looked up at each reload, so a bundle put in the home folder needs no restart."""
+        own = self.home / "models"
+        return self.models or (own if own.exists() else SHIPPED)
+
     def is_admin(self, key: str) -> bool:
         return key in {admin.strip() for admin in self.admins.split(",")}
+
+
+def reveal(secret: SecretStr | None) -> str:
+    """A secret's value, less the newline that a secrets file leaves. Empty if it is not set."""
+    return secret.get_secret_value().strip() if secret else ""
 
 
 def load_settings() -> Settings:

@@ -1,0 +1,68 @@
+"""Runs the dialogue off the event loop, taking people in turn."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.service.metrics import WORK_SECONDS
+
+Result = TypeVar("Result")
+
+# The models use both cores, so questions go one at a time.
+_WIDTHS = {"models": 1, "quick": 2, "reload": 1, "urgent": 1}
+_STUCK_SECONDS = 120
+
+
+class Locks:
+    """A first-come lock for each key, kept only while someone holds it or waits for it."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def __getitem__(self, key: str) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self._threads = {name: ThreadPoolExecutor(width, name) for name, width in _WIDTHS.items()}
+        self._places = {name: asyncio.Semaphore(width) for name, width in _WIDTHS.items()}
+        self._people = Locks()
+        self._question_started: float | None = None
+        self._closed = False
+
+    @property
+    def stuck(self) -> bool:
+        started = self._question_started
+        return started is not None and time.monotonic() - started > _STUCK_SECONDS
+
+    async def run(
+        self,
+        lane: str,
+        who: str,
+        work: Callable[[], Result],
+        on_start: Callable[[], None] = lambda: None,
+    ) -> Result:
+        # Each person holds one place in a lane's line, however much they have sent.
+        async with self._people[f"{lane}:{who}"], self._places[lane]:
+            if self._closed:
+                raise asyncio.CancelledError
+            on_start()
+            started = time.monotonic()
+            if lane == "models":
+                self._question_started = started
+            try:
+                return await asyncio.wrap_future(self._threads[lane].submit(work))
+            finally:
+                WORK_SECONDS.labels(lane).observe(time.monotonic() - started)
+                if lane == "models":
+                    self._question_started = None
+
+    def close(self) -> None:
+        """Work under way goes on. Whoever waits for a turn is cancelled when it comes."""
+        self._closed = True
+        for threads in self._threads.values():
+            threads.shutdown(wait=False)

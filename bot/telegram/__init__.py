@@ -1,0 +1,1 @@
+"""Telegram: updates in, messages with entities out."""

@@ -1,0 +1,181 @@
+"""The Bot API, by polling or by webhook.
+
+It uses the library's Bot alone: its Updater confirms updates before anything has stored them.
+"""
+
+import asyncio
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from functools import partial
+
+from aiohttp import web
+from telegram import Bot, LinkPreviewOptions, ReplyParameters, Update
+from telegram import error as errors
+from telegram.constants import ChatAction
+from telegram.request import HTTPXRequest
+
+from bot.dialogue import COMMANDS
+from bot.reply import Reply
+from bot.service.endpoints import carries_secret, json_object
+from bot.service.transport import (
+    Address,
+    CredentialsError,
+    Reception,
+    RejectedError,
+    TransientError,
+)
+from bot.settings import Settings, reveal
+from bot.telegram.draw import draw_entities, draw_keyboard
+from bot.telegram.read import UPDATE_KINDS, read_update
+from inference.errors import LawbotError
+
+_POLL_SECONDS = 25
+# A send that times out is repeated, and may then arrive twice.
+_CALL_SECONDS = 30
+_WEBHOOK_PATH = "/telegram/webhook"
+
+
+class TelegramAdapter:
+    def __init__(self, settings: Settings) -> None:
+        self._webhook_url = settings.telegram_webhook_url
+        self._secret = reveal(settings.telegram_webhook_secret) or secrets.token_urlsafe(32)
+        token = reveal(settings.telegram_token)
+        if not token:
+            raise LawbotError("A Telegram webhook needs LAWBOT_TELEGRAM_TOKEN.")
+        if not re.fullmatch(r"[\w-]{1,256}", self._secret, re.ASCII):
+            raise LawbotError("LAWBOT_TELEGRAM_WEBHOOK_SECRET takes up to 256 of A-Z a-z 0-9 _ -")
+        # Without it the library logs a deprecation warning for each 429.
+        os.environ.setdefault("PTB_TIMEDELTA", "true")
+        self._bot = Bot(
+            token,
+            base_url=f"{settings.telegram_api_url.rstrip('/')}/bot",
+            request=HTTPXRequest(32, read_timeout=_CALL_SECONDS, pool_timeout=_CALL_SECONDS),
+        )
+        self._offset: int | None = None
+        self._menu_set = False
+        self.connected = False
+
+    async def sign_in(self) -> str:
+        with _platform_errors():
+            await self._bot.initialize()
+        return f"@{self._bot.username}, by {'webhook' if self._webhook_url else 'polling'}"
+
+    def routes(self, reception: Reception) -> list[web.RouteDef]:
+        handler = partial(self._on_webhook, reception)
+        return [web.post(_WEBHOOK_PATH, handler)] if self._webhook_url else []
+
+    async def receive(self, reception: Reception) -> None:
+        was_connected, connected = self.connected, False
+        try:
+            with _platform_errors():
+                if not was_connected:
+                    await self._choose_delivery()
+                    self.connected = True
+                await self._set_menu()
+                await (asyncio.sleep(_POLL_SECONDS) if self._webhook_url else self._poll(reception))
+            connected = True
+        finally:
+            self.connected = connected
+
+    async def send(self, address: Address, reply: Reply) -> None:
+        quoted = address.get("reply_to")
+        with _platform_errors():
+            try:
+                await self._bot.send_message(
+                    int(address["chat"]),
+                    reply.text,
+                    entities=draw_entities(reply),
+                    reply_markup=draw_keyboard(reply),
+                    message_thread_id=_topic(address),
+                    reply_parameters=ReplyParameters(int(quoted), allow_sending_without_reply=True)
+                    if quoted
+                    else None,
+                    link_preview_options=LinkPreviewOptions(is_disabled=True),
+                )
+            except errors.ChatMigrated as moved:
+                await self.send({"chat": str(moved.new_chat_id)}, reply)
+
+    async def acknowledge_press(self, address: Address) -> None:
+        with _platform_errors():
+            await self._bot.answer_callback_query(address["press"])
+
+    async def show_typing(self, address: Address) -> None:
+        with _platform_errors():
+            await self._bot.send_chat_action(
+                int(address["chat"]), ChatAction.TYPING, _topic(address)
+            )
+
+    async def close(self) -> None:
+        await self._bot.shutdown()
+
+    async def _choose_delivery(self) -> None:
+        if self._webhook_url:
+            await self._bot.set_webhook(
+                self._webhook_url, allowed_updates=UPDATE_KINDS, secret_token=self._secret
+            )
+        else:
+            await self._bot.delete_webhook()
+
+    async def _set_menu(self) -> None:
+        """Questions don't wait for the menu: a failure is left for the next round."""
+        if not self._menu_set:
+            with suppress(errors.TelegramError):
+                self._menu_set = await self._bot.set_my_commands(list(COMMANDS.items()))
+
+    async def _poll(self, reception: Reception) -> None:
+        updates = await self._bot.get_updates(
+            self._offset, timeout=timedelta(seconds=_POLL_SECONDS), allowed_updates=UPDATE_KINDS
+        )
+        # After a quiet week ids start again at random, so an old offset could skip them.
+        self._offset = None
+        for update in updates:
+            self._take(update, reception)
+            # Asking from this offset is what tells Telegram to forget the update.
+            self._offset = update.update_id + 1
+            # Slack's acknowledgements must not wait for a hundred writes.
+            await asyncio.sleep(0)
+
+    async def _on_webhook(self, reception: Reception, request: web.Request) -> web.Response:
+        if not carries_secret(request, "X-Telegram-Bot-Api-Secret-Token", self._secret):
+            raise web.HTTPForbidden
+        try:
+            update = Update.de_json(await json_object(request), self._bot)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise web.HTTPBadRequest from None
+        self._take(update, reception)
+        return web.Response()
+
+    def _take(self, update: Update, reception: Reception) -> None:
+        if arrival := read_update(update, self._bot.bot):
+            reception.accept(arrival)
+
+
+def _topic(address: Address) -> int | None:
+    return int(address["topic"]) if "topic" in address else None
+
+
+@contextmanager
+def _platform_errors() -> Iterator[None]:
+    """The library's messages may hold the token, so none of them is passed on."""
+    try:
+        yield
+    except errors.RetryAfter as error:
+        wait = error.retry_after
+        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
+        raise TransientError("flood limit", seconds) from None
+    except errors.InvalidToken:
+        raise CredentialsError("LAWBOT_TELEGRAM_TOKEN") from None
+    except errors.Conflict:
+        raise TransientError("another process is receiving this bot's updates") from None
+    except errors.Forbidden:
+        raise RejectedError("the bot is blocked or was removed") from None
+    except errors.BadRequest as error:
+        webhook = "webhook" in error.message.lower()
+        reason = "bad LAWBOT_TELEGRAM_WEBHOOK_URL" if webhook else "bad request"
+        raise RejectedError(reason) from None
+    except errors.TelegramError as error:
+        raise TransientError(type(error).__name__) from None
