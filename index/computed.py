@@ -14,13 +14,21 @@ from index.passage import Passage
 from inference.models import Models
 from inference.runtime import Floats
 from inference.spans import Span
+from inference.tagger import Tagger
 
 # Work is saved this often, so that an interrupted run resumes.
 _CHUNK = 200
 
 
 def _create_table(database: Database) -> None:
-    database.table("computed").create({"model": str, "hash": str, "value": bytes}, pk=("model", "hash"))
+    database.table("computed").create(
+        {"model": str, "hash": str, "value": bytes}, pk=("model", "hash")
+    )
+
+
+def tag_passage(tagger: Tagger, passage: Passage) -> tuple[Span, ...]:
+    sentences = [(start, passage.text[start:end]) for start, end in passage.sentences]
+    return tuple(span.shifted(start) for start, text in sentences for span in tagger.tag(text))
 
 
 class Computed:
@@ -40,8 +48,7 @@ class Computed:
         """Offsets count from the start of each passage."""
 
         def tag(passage: Passage) -> bytes:
-            sentences = [(start, passage.text[start:end]) for start, end in passage.sentences]
-            spans = [s.shifted(start) for start, text in sentences for s in self._models.tagger.tag(text)]
+            spans = tag_passage(self._models.tagger, passage)
             return json.dumps([(span.kind, span.ranges) for span in spans]).encode()
 
         version = self._models.bundle.model_version("tagger")
@@ -56,7 +63,9 @@ class Computed:
     ) -> list[bytes]:
         hashes = {p: hashlib.sha256(text.encode()).hexdigest()[:32] for p, text in texts.items()}
         with transaction(self._path, [_create_table]) as database:
-            known = dict(database.execute("SELECT hash, value FROM computed WHERE model = ?", [model]))
+            known = dict(
+                database.execute("SELECT hash, value FROM computed WHERE model = ?", [model])
+            )
         missing = list({digest: p for p, digest in hashes.items() if digest not in known}.items())
         with tqdm(desc=label, total=len(missing), delay=1, leave=False, disable=None) as progress:
             for start in range(0, len(missing), _CHUNK):

@@ -15,22 +15,32 @@ _NO_CONDITION = re.compile(
     re.I,
 )
 _POINTS_BACK = re.compile(
-    r"in (?:such (?:a )?cases?|(?:that|this) case)$|(?:in|under) (?:the |a )?(?:cases?|circumstances) "
+    r"in (?:such (?:a )?cases?|(?:that|this) case)$|(?:in|under) (?:the |a )?(?:cases?"
+    r"|circumstances) "
     r"(?:as )?(?:referred to|prescribed|set forth|provided|of the)(?!.*\b(?:if|when)\b)",
     re.I,
 )
-_POINTS_TO_ITEMS = re.compile(r"\bfollowing\b(?! (?:Article|paragraph|day))|^(?:if|where|when|unless)$", re.I)
+_POINTS_TO_ITEMS = re.compile(
+    r"\bfollowing\b(?! (?:Article|paragraph|day))|^(?:if|where|when|unless)$", re.I
+)
+_PROVISO = re.compile(r"provided,? however|(?<=; )provided that", re.I)
 _EXCEPTS = re.compile(r"unless|except|excluding|other than|save ", re.I)
 _BRACKETED = re.compile(r"\((?:excluding|except|other than|unless) (?:[^();]|\([^()]*\)){8,}", re.I)
 _DISAPPLIES = re.compile(r"\b(?:(?:do|does|shall) not apply|not be the case)\b", re.I)
 _SAME_EFFECT = re.compile(r"(?:the same|this) (?:shall )?(?:also )?appl(?:y|ies)", re.I)
-_ALL_ITEMS = re.compile(r"\b(?:all|both) (?:of )?the following|following (?:conditions|requirements)", re.I)
+_ALL_ITEMS = re.compile(
+    r"\b(?:all|both) (?:of )?the following|following (?:conditions|requirements)", re.I
+)
 
 
 def rules_of(passage: Passage, spans: Sequence[Span]) -> list[Rule]:
     """One rule a sentence, with the items of its list among its conditions."""
     offset = passage.paragraph.start
-    items = [(item.start - offset, item.end - offset) for item in passage.paragraph.items if not item.depth]
+    items = [
+        (item.start - offset, item.end - offset)
+        for item in passage.paragraph.items
+        if not item.depth
+    ]
     listed = (items[0][0], passage.paragraph.items[-1].end - offset) if items else (0, 0)
     sentences = [sentence for sentence in passage.sentences if not overlap(sentence, listed)]
     lead_ins = [s for s in sentences if items and s[1] <= listed[0]]
@@ -63,13 +73,18 @@ def disapplies(rule: Rule) -> bool:
 def _rule(passage: Passage, sentence: Range, spans: list[Span]) -> Rule:
     text = passage.text
     provisos = [(span.start, span.end) for span in spans if span.kind == "exception"]
+    # Read as requisites, a proviso's conditions would turn the rule upside down.
+    if announced := _PROVISO.search(text, *sentence):
+        provisos = [(announced.start(), sentence[1])]
     main = [span for span in spans if not any(overlap((span.start, span.end), p) for p in provisos)]
     effects = [span.words(text) for span in main if span.kind == "effectuation"]
     groups = _groups(passage, main)
     requisites = tuple(group for group in groups if not _EXCEPTS.match(group[0].text))
     exceptions: list[Groups] = [(group,) for group in groups if group not in requisites]
     for bracket in _BRACKETED.finditer(text, *sentence):
-        if " provision" not in bracket.group() and not any(overlap(bracket.span(), p) for p in provisos):
+        if " provision" not in bracket.group() and not any(
+            overlap(bracket.span(), p) for p in provisos
+        ):
             exceptions.append(((_condition(passage, (bracket.start() + 1, bracket.end())),),))
     qualified = len(effects) != 1
     for proviso in provisos:
@@ -78,7 +93,9 @@ def _rule(passage: Passage, sentence: Range, spans: list[Span]) -> Rule:
             exceptions.append(within)
         else:
             qualified = True
-    return Rule("; ".join(effects) or text[slice(*sentence)], requisites, tuple(exceptions), qualified)
+    return Rule(
+        "; ".join(effects) or text[slice(*sentence)], requisites, tuple(exceptions), qualified
+    )
 
 
 def _groups(passage: Passage, spans: list[Span]) -> Groups:
@@ -98,7 +115,9 @@ def _groups(passage: Passage, spans: list[Span]) -> Groups:
     return tuple(map(tuple, groups))
 
 
-def _with_items(rule: Rule, passage: Passage, lead_in: Range, items: list[Range], spans: Sequence[Span]) -> Rule:
+def _with_items(
+    rule: Rule, passage: Passage, lead_in: Range, items: list[Range], spans: Sequence[Span]
+) -> Rule:
     text = passage.text
     inside = [[span for span in spans if overlap((span.start, span.end), item)] for item in items]
     cases = [[span for span in own if span.kind == "requisite"] for own in inside]
@@ -114,7 +133,9 @@ def _with_items(rule: Rule, passage: Passage, lead_in: Range, items: list[Range]
     joined_by_and = len(items) > 1 and text[slice(*items[-2])].endswith(" and")
     # A list of "the following cases" ends with "and" too, yet any one case is enough.
     every = _ALL_ITEMS.search(lead) or (joined_by_and and "following" not in lead)
-    groups: Groups = tuple((condition,) for condition in conditions) if every else (tuple(conditions),)
+    groups: Groups = (
+        tuple((condition,) for condition in conditions) if every else (tuple(conditions),)
+    )
     last_clause = re.split(r";|,(?= (?:except|unless))", lead)[-1]
     if re.search(r"provided, however|\b(?:except|unless)\b[^,]*(?:following[^,]*)?$", last_clause):
         return replace(rule, exceptions=(*rule.exceptions, groups))
@@ -122,4 +143,4 @@ def _with_items(rule: Rule, passage: Passage, lead_in: Range, items: list[Range]
 
 
 def _condition(passage: Passage, words: Range) -> Condition:
-    return Condition(passage.citation, words, passage.text[slice(*words)])
+    return Condition(passage.citation, passage.text, words)

@@ -63,6 +63,13 @@ class Law:
         """Articles of the main body that keep a number of their own."""
         return sum(bool(article.unit) and not article.through for article in self.articles)
 
+    @property
+    def provenance(self) -> str:
+        if self.sample:
+            return "sample text, not law anywhere"
+        date = f"text of {self.date}" if self.date else "undated text"
+        return f"{self.jurisdiction or 'jurisdiction not stated'}, {date}"
+
     @cached_property
     def positions(self) -> dict[str, int]:
         return {article.number.lower(): i for i, article in enumerate(self.articles)}

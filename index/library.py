@@ -10,9 +10,11 @@ from pathlib import Path
 from index.computed import Computed
 from index.decompose import disapplies, leans_on_conditions, rules_of
 from index.glossary import Glossary
+from index.interview import written_for
 from index.law import Law
 from index.passage import Passage, passages_in_force
 from index.search import Searcher, SearchOptions
+from inference.follow_up import FollowUp
 from inference.models import Models
 from inference.rules import Rule
 from inference.spans import Span
@@ -20,7 +22,9 @@ from inference.spans import Span
 SERVED_LANGUAGE = "en"
 
 _CHANGES = re.compile(
-    r"\b(?:notwithstanding|despite|(?:do|does|shall) not apply|not affected|be replaced|application of)\b", re.I
+    r"\b(?:notwithstanding|despite|(?:do|does|shall) not apply|not affected|be replaced"
+    r"|application of)\b",
+    re.I,
 )
 _BORROWS = re.compile(r"mutatis mutandis|\b(?:also appl(?:y|ies)|same applies|be replaced)\b", re.I)
 
@@ -45,6 +49,10 @@ class Library:
         fusion, related = self.models.calibration.fusion, self.models.expansions
         return Searcher(self.passages, vectors, fusion, related, self.glossary, self._options)
 
+    def compute(self) -> None:
+        """Fill the cache of vectors and spans."""
+        _ = self._computed.vectors(self.passages), self._spans
+
     def prepare(self) -> None:
         """Do now whatever would otherwise wait for the first question."""
         _ = self.searcher, self._spans, self._changed_by
@@ -62,10 +70,12 @@ class Library:
         return self._changed_by.get(passage.key, [])
 
     def rules(self, passage: Passage) -> list[Rule]:
-        """Its rules, with the conditions that it borrows and the exceptions made to it elsewhere."""
+        """Its rules, with the conditions that it borrows and the exceptions made elsewhere."""
         first, *others = self._own_rules(passage)
         if leans_on_conditions(passage, self.spans(passage)) and len(passage.cited) == 1:
-            first = replace(first, requisites=self._own_rules(passage.cited[0])[0].requisites + first.requisites)
+            first = replace(
+                first, requisites=self._own_rules(passage.cited[0])[0].requisites + first.requisites
+            )
         elif self.leaned_on(passage):
             first = replace(first, qualified=True)
         for other in self.changed_by(passage):
@@ -77,7 +87,11 @@ class Library:
         return [first, *others]
 
     def _own_rules(self, passage: Passage) -> list[Rule]:
-        return rules_of(passage, self.spans(passage)) or [Rule(passage.text, qualified=True)]
+        rules = rules_of(passage, self.spans(passage)) or [Rule(passage.text, qualified=True)]
+        return [
+            rule.without([c for c in rule.conditions if written_for(c) == FollowUp("")])
+            for rule in rules
+        ]
 
     @cached_property
     def _spans(self) -> dict[tuple[str, str, int], tuple[Span, ...]]:
@@ -90,7 +104,7 @@ class Library:
         for passage in self.passages:
             if _CHANGES.search(passage.text) and "mutatis" not in passage.text:
                 for cited in passage.cited:
-                    # A distant article that says "notwithstanding" makes a rule for its own subject.
+                    # A distant "notwithstanding" makes a rule for its own subject.
                     if abs(cited.position[1] - passage.position[1]) <= 2:
                         changes[cited.key].append(passage)
         return changes

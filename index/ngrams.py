@@ -11,13 +11,14 @@ import numpy as np
 import Stemmer
 from scipy import sparse
 
+from inference.grammar import word_set
 from inference.runtime import Floats
 
-STOP_WORDS = frozenset(
-    "a an the and or but if of to in on at by for from with as is are was were be been being am it "
-    "its this that these those there i me my we us our you your he him his she her they them their "
-    "do does did has have had can could may might must shall should will would so than then such "
-    "any which who whom what s t".split()
+STOP_WORDS = word_set(
+    "a an the and or but if of to in on at by for from with as is are was were be been being am "
+    "it its this that these those there i me my we us our you your he him his she her they them "
+    "their do does did has have had can could may might must shall should will would so than then "
+    "such any which who whom what s t"
 )
 _WORD = re.compile(r"[^\W_]+")
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
@@ -65,7 +66,9 @@ class NgramIndex:
         self._weights = sparse.csc_array((weights, (rows, columns)), shape, np.float32)
 
     def scores(self, query: Mapping[str, float]) -> Floats:
-        known = {self._columns[gram]: weight for gram, weight in query.items() if gram in self._columns}
+        known = {
+            self._columns[gram]: weight for gram, weight in query.items() if gram in self._columns
+        }
         columns = list(known)
         weights = np.array(list(known.values())) * self._rarity[columns]
         if self._cosine:

@@ -55,7 +55,9 @@ def select_premise(
     lead, *others = passages
     fact_sentences = split_sentences(question.facts)
     fact_room = max(room // 2, room - _size(tokenizer, lead.text))
-    kept = _closest(tokenizer, question.facts, fact_sentences, f"{question.claim} {lead.text}", fact_room)
+    kept = _closest(
+        tokenizer, question.facts, fact_sentences, f"{question.claim} {lead.text}", fact_room
+    )
     facts = " ".join(question.facts[start:end] for start, end in kept)
     room -= _size(tokenizer, facts)
     excerpts = _excerpts(tokenizer, lead, f"{facts} {question.claim}", room)
@@ -86,7 +88,9 @@ def _excerpts(tokenizer: Tokenizer, passage: Passage, message: str, room: int) -
     return [Excerpt(passage, start, end) for start, end in kept]
 
 
-def _closest(tokenizer: Tokenizer, text: str, sentences: list[Range], other: str, room: int) -> list[Range]:
+def _closest(
+    tokenizer: Tokenizer, text: str, sentences: list[Range], other: str, room: int
+) -> list[Range]:
     """Sentence filtering (Nguyen 2018, section 4.4.2): keep those that share the most words."""
 
     def words(source: str) -> set[str]:

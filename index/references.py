@@ -12,7 +12,9 @@ _LABEL = r"\(\d{1,3}(?:\.\d)?[A-Z]?\)"
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _JOIN = r"(?:,? (?:and|or|through(?: to)?|to) |, )"
 _ARTICLE = rf"(?:articles?|(?:sub)?sections?) {NUMBER}(?:{_LABEL})?"
-_PARAGRAPHS = rf"(?:paragraph|subsection)s? (?:{_LABEL}|\d\b)(?:{_JOIN}(?:paragraph )?(?:{_LABEL}|\d\b))*"
+_PARAGRAPHS = (
+    rf"(?:paragraph|subsection)s? (?:{_LABEL}|\d\b)(?:{_JOIN}(?:paragraph )?(?:{_LABEL}|\d\b))*"
+)
 _NEIGHBOUR = rf"the (?:preceding|following|next)(?: (?:{'|'.join(_COUNTS)}))?"
 _WHICH_ARTICLE = (
     rf"{_ARTICLE}(?:{_JOIN}{NUMBER}(?! (?:days?|weeks?|months?|years?))(?:{_LABEL})?)*"
@@ -20,7 +22,8 @@ _WHICH_ARTICLE = (
     rf"|{_NEIGHBOUR} (?:article|section)s?"
 )
 _REFERENCE = re.compile(
-    rf"\b(?:(?:(?P<before>{_PARAGRAPHS}) of )?(?P<articles>{_WHICH_ARTICLE})(?:, (?P<after>{_PARAGRAPHS}))?"
+    rf"\b(?:(?:(?P<before>{_PARAGRAPHS}) of )?(?P<articles>{_WHICH_ARTICLE})(?:, "
+    rf"(?P<after>{_PARAGRAPHS}))?"
     rf"|(?P<paragraphs>{_PARAGRAPHS}|{_NEIGHBOUR} (?:paragraph|subsection)s?))",
     re.I,
 )
@@ -85,7 +88,9 @@ def _neighbours(words: str, position: int, size: int) -> range:
 def _paragraphs(article: Article, words: str, here: Paragraph | None) -> list[Target]:
     every = article.paragraphs
     if here and words.lower().startswith("the "):
-        return [Target(article, every[i]) for i in _neighbours(words, every.index(here), len(every))]
+        return [
+            Target(article, every[i]) for i in _neighbours(words, every.index(here), len(every))
+        ]
     labels = re.findall(r"\d+(?:\.\d)?[A-Z]?", words)
     chosen = [i for i, paragraph in enumerate(every) if paragraph.label in labels]
     if len(chosen) == 2 and re.search(r" (?:through|to) ", words):

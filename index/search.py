@@ -1,7 +1,7 @@
 """Find the articles behind a question: FAISS vectors fused with n-gram scores."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import faiss
@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from index.glossary import Glossary
 from index.ngrams import NgramIndex, NgramOptions, ngrams
 from index.passage import Passage
+from inference.errors import LawbotError
 from inference.question import QuestionKind
 from inference.runtime import Floats
 
+Mask = NDArray[np.bool_]
 Expansions = Mapping[str, Mapping[str, float]]
 
 SIGNALS = ("meaning", "words", "phrases", "article_words", "expanded", "glossary")
@@ -24,11 +26,15 @@ _UNFITTED = {"meaning": 20.0, "words": 3.0, "phrases": 3.0}
 
 @dataclass(frozen=True)
 class SearchOptions:
-    """`weights` replaces the bundle's fusion, and `expansions` its related words."""
+    """`only` names signals to add up in place of the fusion; `expansions` replaces the bundle's."""
 
     ngrams: NgramOptions = field(default_factory=NgramOptions)
-    weights: Mapping[str, float] | None = None
+    only: tuple[str, ...] = ()
     expansions: Expansions | None = None
+
+    def __post_init__(self) -> None:
+        if not set(self.only) <= set(SIGNALS):
+            raise LawbotError(f"The search's signals are: {', '.join(SIGNALS)}.")
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,9 @@ class Searcher:
         self._vectors.add(vectors)
         self._laws = np.array([passage.law.id for passage in passages])
         numbers: dict[tuple[str, str], int] = {}
-        self._articles = np.array([numbers.setdefault(p.key[:2], len(numbers)) for p in passages], int)
+        self._articles = np.array(
+            [numbers.setdefault(p.key[:2], len(numbers)) for p in passages], int
+        )
         terms = [options.ngrams.terms(passage.search_text) for passage in passages]
         whole: list[Counter[str]] = [Counter() for _ in numbers]
         for article, passage_terms in zip(self._articles, terms, strict=True):
@@ -76,20 +84,26 @@ class Searcher:
             for phrase in entry.everyday:
                 self._everyday[" ".join(options.ngrams.terms(phrase))] += options.ngrams.terms(term)
 
-    def search(
-        self, text: str, vector: Floats, kind: QuestionKind, laws: Collection[str] | None = None
-    ) -> list[Hit]:
-        allowed = np.full(len(self.passages), True) if laws is None else np.isin(self._laws, list(laws))
-        return self.rank(*self.signals(text, vector, allowed), kind)
+    def within(self, laws: Collection[str]) -> Mask:
+        return np.isin(self._laws, list(laws))
 
-    def signals(self, text: str, vector: Floats, allowed: NDArray[np.bool_]) -> tuple[NDArray[np.int64], Floats]:
+    def among(self, passages: Iterable[Passage]) -> Mask:
+        keys = {passage.key for passage in passages}
+        return np.array([passage.key in keys for passage in self.passages])
+
+    def search(self, text: str, vector: Floats, kind: QuestionKind, allowed: Mask) -> list[Hit]:
+        return self.rank(*self.signals(text, vector, allowed), kind) if allowed.any() else []
+
+    def signals(self, text: str, vector: Floats, allowed: Mask) -> tuple[NDArray[np.int64], Floats]:
         """The candidate passages, and a column for each of SIGNALS."""
         terms = self._options.ngrams.terms(text)
         related: dict[str, float] = defaultdict(float)
         for term in set(terms):
             for other, weight in self._expansions.get(term, {}).items():
                 related[other] += weight
-        glossed = {own: 1 for gram in ngrams(terms, (1, 2, 3)) for own in self._everyday.get(gram, ())}
+        glossed = {
+            own: 1 for gram in ngrams(terms, (1, 2, 3)) for own in self._everyday.get(gram, ())
+        }
         words = dict.fromkeys(terms, 1)
         sparse = np.stack(
             [
@@ -104,7 +118,9 @@ class Searcher:
         bitmap = np.packbits(allowed, bitorder="little")
         within = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
         _, (nearest,) = self._vectors.search(vector[None], _CANDIDATES, params=within)
-        by_words = np.argsort(np.where(allowed, -sparse.sum(axis=1), 1), kind="stable")[:_CANDIDATES]
+        by_words = np.argsort(np.where(allowed, -sparse.sum(axis=1), 1), kind="stable")[
+            :_CANDIDATES
+        ]
         # An article is read as a whole, so each candidate brings its other paragraphs.
         found = self._articles[np.union1d(nearest[nearest >= 0], by_words)]
         candidates = np.flatnonzero(np.isin(self._articles, found) & allowed)
@@ -112,9 +128,9 @@ class Searcher:
         return candidates, np.column_stack([meaning, sparse[candidates]])
 
     def rank(self, candidates: NDArray[np.int64], signals: Floats, kind: QuestionKind) -> list[Hit]:
-        if not len(candidates):
-            return []
-        weights = self._options.weights or self._fusion.get(fusion_name(kind), _UNFITTED)
+        weights = dict.fromkeys(self._options.only, 1.0) or self._fusion.get(
+            fusion_name(kind), _UNFITTED
+        )
         scores = signals @ np.array([weights.get(name, 0) for name in SIGNALS])
         rows: dict[int, list[int]] = defaultdict(list)
         for row in np.argsort(-scores, kind="stable"):

@@ -23,7 +23,9 @@ def _create_tables(database: Database) -> None:
         {"key": int, **dict.fromkeys(_LAW_COLUMNS, str)}, pk="key"
     ).create_index(["id", "date"], unique=True)
     texts = dict.fromkeys(("number", "text", "caption", "headings", "unit", "through"), str)
-    database.table("articles").create({"law": int, "position": int, **texts}, pk=("law", "position"))
+    database.table("articles").create(
+        {"law": int, "position": int, **texts}, pk=("law", "position")
+    )
 
 
 _MIGRATIONS = (_create_tables,)
@@ -33,7 +35,9 @@ _MIGRATIONS = (_create_tables,)
 def sample_law() -> Law:
     from index.readers.text import read_text
 
-    return replace(read_text(SAMPLE_FILE.read_text(encoding="utf-8")), id="sample", sample=True)
+    return replace(
+        read_text(SAMPLE_FILE.read_text(encoding="utf-8")), id="sample", language="en", sample=True
+    )
 
 
 class Store:
@@ -44,7 +48,9 @@ class Store:
         """A text replaces the one of the same id and date, and an undated one."""
         with transaction(self._path, _MIGRATIONS) as database:
             for law in laws:
-                dates = [row["date"] for row in database.table("laws").rows_where("id = ?", [law.id])]
+                dates = [
+                    row["date"] for row in database.table("laws").rows_where("id = ?", [law.id])
+                ]
                 if not law.date and any(dates):
                     raise LawbotError(f"{law.id} already has a dated text. Give this one a --date.")
                 _delete(database, "id = ? AND date IN (?, '')", [law.id, law.date])
@@ -74,9 +80,7 @@ class Store:
     def texts(self) -> list[Law]:
         with transaction(self._path, _MIGRATIONS) as database:
             rows = list(database.table("laws").rows_where(order_by="id, date"))
-            return [
-                Law(articles=_articles(database, row.pop("key")), **row) for row in rows
-            ]
+            return [Law(articles=_articles(database, row.pop("key")), **row) for row in rows]
 
     def in_force(self) -> list[Law]:
         """The latest text of each law that is not dated in the future; with no laws, the sample."""
@@ -86,12 +90,17 @@ class Store:
 
 
 def _delete(database: Database, where: str, values: list[str | None]) -> int:
-    database.execute(f"DELETE FROM articles WHERE law IN (SELECT key FROM laws WHERE {where})", values)
+    database.execute(
+        f"DELETE FROM articles WHERE law IN (SELECT key FROM laws WHERE {where})", values
+    )
     return database.execute(f"DELETE FROM laws WHERE {where}", values).rowcount
 
 
 def _articles(database: Database, key: int) -> tuple[Article, ...]:
-    query = "SELECT number, text, caption, headings, unit, through FROM articles WHERE law = ? ORDER BY position"
+    query = (
+        "SELECT number, text, caption, headings, unit, through FROM articles WHERE law = ? ORDER "
+        "BY position"
+    )
     return tuple(
         Article(number, text, caption, tuple(json.loads(headings)), unit, through)
         for number, text, caption, headings, unit, through in database.execute(query, [key])

@@ -60,14 +60,20 @@ class Bundle:
 def open_bundle(folder: Path) -> Bundle:
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        changed = [name for name, known in manifest.files.items() if file_hash(folder / name) != known]
+        changed = [
+            name for name, known in manifest.files.items() if file_hash(folder / name) != known
+        ]
     except OSError as error:
         raise LawbotError(f"Can't read the model bundle: {error}") from error
     except ValidationError as error:
         fault = error.errors()[0]
-        raise LawbotError(f"{folder / MANIFEST} is invalid: {fault['loc']} {fault['msg']}") from error
+        raise LawbotError(
+            f"{folder / MANIFEST} is invalid: {fault['loc']} {fault['msg']}"
+        ) from error
     if manifest.format != FORMAT:
-        raise LawbotError(f"The bundle {folder} has format {manifest.format}; upgrade lawbot to use it.")
+        raise LawbotError(
+            f"The bundle {folder} has format {manifest.format}; upgrade lawbot to use it."
+        )
     if changed:
         raise LawbotError(f"The bundle {folder} is damaged: {', '.join(changed)} fails its hash.")
     return Bundle(folder, manifest)

@@ -15,10 +15,23 @@ _OPENER = re.compile(
     r"|in (?:the )?(?:cases?|event) (?:where|that|in which)|in cases(?! of)|to the extent that),? ",
     re.I,
 )
-_ABOUT = re.compile(r"(?:excluding|except(?: for)?|other than|with respect to|to) (?!if |when |where |the extent)", re.I)
+_ABOUT = re.compile(
+    r"(?:excluding|except(?: for)?|other than|with respect to|to) (?!if |when |where |the extent)",
+    re.I,
+)
 _ASIDE = re.compile(r" \((?:[^()]|\([^()]*\)){12,}\)")
 _NEGATION = re.compile(r"\b(?:not|no|never|without|fails? to|cannot)\b|n't\b", re.I)
-_CLAUSE_VERBS = grammar.VERBS | {"seek", "fail", "die", "perform", "notify", "cause", "intend", "wish", "approve"}
+_CLAUSE_VERBS = grammar.VERBS | {
+    "seek",
+    "fail",
+    "die",
+    "perform",
+    "notify",
+    "cause",
+    "intend",
+    "wish",
+    "approve",
+}
 _LONGEST_SUBJECT = 8
 
 
@@ -80,7 +93,9 @@ def _inverted(words: list[str]) -> FollowUp | None:
         possesses = word in grammar.HAVE and rest[0] in grammar.DETERMINERS | {"no"}
         if word in grammar.AUXILIARIES and not possesses:
             auxiliary, verb = word, []
-        elif possesses or (word.endswith("s") and stem and rest[0] not in grammar.AUXILIARIES | {"of"}):
+        elif possesses or (
+            word.endswith("s") and stem and rest[0] not in grammar.AUXILIARIES | {"of"}
+        ):
             auxiliary = {"have": "do", "had": "did"}.get(word, "does")
             verb = ["have" if possesses else stem]
         else:
@@ -88,5 +103,7 @@ def _inverted(words: list[str]) -> FollowUp | None:
         if {"and", "or", "but"} & set(rest):
             return None
         negated = rest[0] == "not"
-        return FollowUp(" ".join([auxiliary.capitalize(), *words[:size], *verb, *rest[negated:]]) + "?", negated)
+        return FollowUp(
+            " ".join([auxiliary.capitalize(), *words[:size], *verb, *rest[negated:]]) + "?", negated
+        )
     return None

@@ -35,7 +35,9 @@ def join(graph: Path, weights: Sequence[Path], target: Path, quantise: bool) -> 
             joiner.add(node, quantise)
         joiner.write_constants([value.name for value in model.graph.output])
     inputs = [value for value in model.graph.input if value.name not in owners]
-    joined = helper.make_graph(joiner.nodes, target.stem, inputs, model.graph.output, joiner.tensors)
+    joined = helper.make_graph(
+        joiner.nodes, target.stem, inputs, model.graph.output, joiner.tensors
+    )
     opsets = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
     onnx.save(helper.make_model(joined, opset_imports=opsets, ir_version=model.ir_version), target)
 

@@ -3,23 +3,31 @@
 import json
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from inference.bundle import open_bundle
+from inference.emergency import EmergencyDetector
 from inference.encoder import Encoder
+from inference.errors import LawbotError
 from inference.reader import Reader
 from inference.runtime import load_model
 from inference.tagger import Tagger
 
 EXPANSIONS = "expansions.json"
+EMERGENCY = "emergency.json"
 
 
 class Models:
     def __init__(self, folder: Path) -> None:
         self.bundle = open_bundle(folder)
         self.calibration = self.bundle.manifest.calibration
-        related = folder / EXPANSIONS
-        listed = EXPANSIONS in self.bundle.manifest.files
-        self.expansions: dict[str, dict[str, float]] = json.loads(related.read_bytes()) if listed else {}
+        self.expansions: dict[str, dict[str, float]] = self._json(EXPANSIONS)
+        self.emergency = EmergencyDetector(**self._json(EMERGENCY))
+
+    def _json(self, name: str) -> Any:
+        if name not in self.bundle.manifest.files:
+            raise LawbotError(f"The model bundle {self.bundle.folder} has no {name}.")
+        return json.loads((self.bundle.folder / name).read_bytes())
 
     @cached_property
     def encoder(self) -> Encoder:

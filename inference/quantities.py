@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: i for i, word in enumerate(_SMALL.split(), 1)}
 _VALUES |= {word: 10 * i for i, word in enumerate(_TENS.split(), 2)}
@@ -23,7 +26,8 @@ _UNITS: dict[str, tuple[str, float]] = {
     "pounds?": ("pounds", 1),
 }
 _NUMBER = (
-    rf"\d[\d,]{{0,14}}(?:\.\d{{1,4}})?|(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[:9])}))?"
+    rf"\d[\d,]{{0,14}}(?:\.\d{{1,4}})?"
+    rf"|(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[:9])}))?"
     rf"|{_SMALL.replace(' ', '|')}|half an?|an?(?= (?:week|month|year) (?:ago|later|and|after))"
 )
 _QUANTITY = re.compile(
@@ -32,7 +36,8 @@ _QUANTITY = re.compile(
     re.I,
 )
 _BARE_AGE = re.compile(
-    r"\b(?:I'm|I am|I was|he's|he is|he was|she's|she is|she was|aged?(?: of)?|(?:son|daughter) is) "
+    r"\b(?:I'm|I am|I was|he's|he is|he was|she's|she is|she was|aged?(?: of)?|(?:son"
+    r"|daughter) is) "
     r"(\d{1,2})\b(?![-,.]?\d|[- ]?(?:%|percent|days?|weeks?|months?|years?))",
     re.I,
 )
@@ -54,7 +59,9 @@ def find_quantities(text: str) -> list[Quantity]:
         if match["age"] and size == 365:
             found.append(Quantity(f"age {number:g}", "age", number))
         else:
-            found.append(Quantity(match[0], dimension, number * size * (1e6 if match["million"] else 1)))
+            found.append(
+                Quantity(match[0], dimension, number * size * (1e6 if match["million"] else 1))
+            )
     return list({(q.dimension, q.value): q for q in found}.values())
 
 
@@ -62,7 +69,8 @@ def comparisons(message: str, statute: str) -> list[str]:
     """Sentences such as "Six years is more than five years.", to be read with the facts."""
     limits = find_quantities(statute)
     sentences = [
-        f"{own.words.capitalize()} is {'more' if own.value > limit.value else 'less'} than {limit.words}."
+        f"{own.words.capitalize()} is {'more' if own.value > limit.value else 'less'} than "
+        f"{limit.words}."
         for own in find_quantities(message)
         for limit in limits
         # Thirty days may or may not be a month, so near ties are left to the words.

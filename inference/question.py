@@ -9,7 +9,8 @@ from inference import grammar
 QuestionKind = Literal["statement", "polar", "open"]
 
 _SHORTHAND = {
-    "r": "are", "u": "you", "ur": "your", "im": "I'm", "ive": "I've", "i": "I", "hes": "he's", "shes": "she's",
+    "r": "are", "u": "you", "ur": "your", "im": "I'm", "ive": "I've", "i": "I",
+    "hes": "he's", "shes": "she's",
     "theyre": "they're", "whats": "what is", "what's": "what is", "whos": "who is", "pls": "",
     "who's": "who is", "plz": "", "cos": "because", "coz": "because", "cuz": "because",
     "bc": "because", "w/o": "without", "w": "with", "n": "and", "yr": "year", "yrs": "years",
@@ -22,8 +23,10 @@ _SHORTHAND |= {word.replace("'", ""): word for word in _NEGATED}
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[DM]r\.)(?<!\bM[rs]s\.)(?<!\bMs\.)\s+(?!\d)|\s*\n\s*")
 _TAG = re.compile(
-    r"(?:,\s*(?:correct|yes|no|true|ok|okay|(?:is|are|do|does|did|ca|wo|must)n?'?t? (?:I|he|she|it|we|they))"
-    r"|(?:,|(?<!\bis)(?<!\bhe)(?<!\bshe)(?<!\bthey)(?<!\bI)(?<!\bthat)(?<!\bthe)(?<!\ba)(?<!\s)(?<!\bmy))\s+right"
+    r"(?:,\s*(?:correct|yes|no|true|ok|okay|(?:is|are|do|does|did|ca|wo|must)n?'?t? (?:I|he|she"
+    r"|it|we|they))"
+    r"|(?:,|(?<!\bis)(?<!\bhe)(?<!\bshe)(?<!\bthey)(?<!\bI)(?<!\bthat)(?<!\bthe)(?<!\ba)(?<!\s)"
+    r"(?<!\bmy))\s+right"
     r"|,? or not|,? yes or no)$",
     re.I,
 )
@@ -33,7 +36,8 @@ _INDIRECT = re.compile(
     re.I,
 )
 _OPEN_ANYWHERE = re.compile(
-    r"\b(?:when|where)$|(?:^|, )(?:max(?:imum)?|min(?:imum)?|deadline|time limit|meaning of)\b", re.I
+    r"\b(?:when|where)$|(?:^|, )(?:max(?:imum)?|min(?:imum)?|deadline|time limit|meaning of)\b",
+    re.I,
 )
 _REPORTING = frozenset({"me", "him", "her", "them", "know", "knew", "say", "said", "choose"})
 _LINKS = frozenset({"so", "but", "and", "then", "also", "now"})
@@ -54,6 +58,8 @@ def understand(message: str) -> Question:
     sentences = [part for part in _SENTENCE_END.split(message.strip()) if part] or [""]
     asking = [i for i, sentence in enumerate(sentences) if _asks(sentence)]
     if not asking:
+        if not _is_proposition(message):
+            return Question("open", _plain(message), message.strip(), "What does the law say?")
         *facts, last = sentences
         return Question("statement", " ".join(facts), last, last)
     parsed = {position: _parse(sentences[position]) for position in asking}
@@ -63,6 +69,19 @@ def understand(message: str) -> Question:
     facts = [parsed[i].facts if i in parsed else _plain(text) for i, text in enumerate(sentences)]
     others = tuple(parsed[position].asked for position in substantial[:-1])
     return Question(chosen.kind, " ".join(filter(None, facts)), chosen.asked, chosen.claim, others)
+
+
+def _is_proposition(message: str) -> bool:
+    """ "I can't pay my rent" tells a story. It is not a claim to be called right or wrong."""
+    personal = re.search(
+        r"\b(?:[Mm]y|me|[Ww]e|[Oo]ur|us|im|ive)\b|(?<![\w(])(?<!Part )(?<!Chapter )[Ii]\b(?![.)])",
+        message,
+    )
+    lawlike = re.search(
+        r"\b(?:may|must|shall|can(?:not)?|entitled|liable|void|voidable|valid)\b", message
+    )
+    written_out = message.lstrip()[:1].isupper() and len(message.split()) >= 6
+    return not personal and bool(written_out or (lawlike and len(message.split()) > 3))
 
 
 def _plain(text: str) -> str:
@@ -110,7 +129,9 @@ def _parse(sentence: str) -> Question:
     if not inverted and (start is not None or _OPEN_ANYWHERE.search(text)):
         return Question("open", facts, asked, _sentence(prefix + " ".join(clause), "?"))
     claim = " ".join(_uninvert(clause)) if inverted else _TAG.sub("", " ".join(clause))
-    return Question("polar", facts, asked, _sentence(prefix + re.sub(r",? or not$", "", claim), "."))
+    return Question(
+        "polar", facts, asked, _sentence(prefix + re.sub(r",? or not$", "", claim), ".")
+    )
 
 
 def _sentence(text: str, stop: str) -> str:
@@ -134,7 +155,9 @@ def _question_start(words: list[str]) -> int | None:
         return next(iter(opening + loose), None)
     clause = max(pause for pause in pauses if pause <= inverted)
     reach = range(max(clause, inverted - 6), inverted)
-    leading = [i for i in reach if bare[i] in grammar.QUESTION_WORDS and _governs(bare, i, inverted)]
+    leading = [
+        i for i in reach if bare[i] in grammar.QUESTION_WORDS and _governs(bare, i, inverted)
+    ]
     if _wh_at(bare, clause, False):
         return clause
     return leading[-1] if leading else inverted

@@ -1,7 +1,7 @@
 """A rule as conditions and an effect, and what follows from what is known of its conditions."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,11 +19,15 @@ _JUDGMENT = re.compile(
 
 @dataclass(frozen=True)
 class Condition:
-    """Words of the paragraph cited as `citation`, at `range` in its text."""
+    """The words at `range` in the text of the paragraph cited as `citation`."""
 
     citation: str
+    paragraph: str
     range: Range
-    text: str
+
+    @property
+    def text(self) -> str:
+        return self.paragraph[slice(*self.range)]
 
     @property
     def judgment(self) -> str:
@@ -56,6 +60,14 @@ class Rule:
     @property
     def conditions(self) -> list[Condition]:
         return self.required + self.excepted
+
+    def without(self, dropped: Collection[Condition]) -> "Rule":
+        def kept(groups: Groups) -> Groups:
+            return tuple(filter(None, (tuple(c for c in g if c not in dropped) for g in groups)))
+
+        exceptions = tuple(filter(None, map(kept, self.exceptions)))
+        lost_one = len(exceptions) < len(self.exceptions)
+        return Rule(self.effect, kept(self.requisites), exceptions, self.qualified or lost_one)
 
     def applies(self, states: Mapping[Condition, State]) -> bool | None:
         """None while the unknown conditions could still tip it either way."""

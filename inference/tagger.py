@@ -22,7 +22,9 @@ class Tagger:
         layers: list[list[str]] = [[] for _ in LAYERS]
         for token_ids, word_starts in word_windows(self._model.tokenizer, sentence):
             scores, transitions = self._model.run(token_ids=[token_ids], word_starts=word_starts)
-            for tags, names, path in zip(layers, LAYERS, best_paths(scores, transitions), strict=True):
+            for tags, names, path in zip(
+                layers, LAYERS, best_paths(scores, transitions), strict=True
+            ):
                 tags.extend(names[tag] for tag in path)
         return layers
 

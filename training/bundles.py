@@ -15,7 +15,9 @@ def start_bundle(source: Path, folder: Path) -> None:
         shutil.copytree(source, folder, dirs_exist_ok=True)
 
 
-def update_manifest(folder: Path, models: dict[Role, ModelEntry] | None = None, **calibration: Any) -> None:
+def update_manifest(
+    folder: Path, models: dict[Role, ModelEntry] | None = None, **calibration: Any
+) -> None:
     path = folder / MANIFEST
     manifest = Manifest.model_validate_json(path.read_bytes()) if path.exists() else Manifest()
     manifest.models |= models or {}

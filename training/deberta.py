@@ -27,7 +27,9 @@ def distance_buckets(deberta: Any) -> Tensor:
     buckets = make_log_bucket_position(
         distances, encoder.position_buckets, encoder.max_relative_positions
     )
-    rows: Tensor = (buckets.long() + encoder.position_buckets).clamp(0, 2 * encoder.position_buckets - 1)
+    rows: Tensor = (buckets.long() + encoder.position_buckets).clamp(
+        0, 2 * encoder.position_buckets - 1
+    )
     return rows
 
 
@@ -74,5 +76,7 @@ def run_layer(
 def _by_distance(scores: Tensor) -> Tensor:
     """Turn (token, distance) into (token, other token): row i is read from column length-1-i."""
     batch, heads, length = scores.shape[:3]
-    flat = scores.reshape(batch, heads, -1)[:, :, length - 1 : length - 1 + length * (2 * length - 1)]
+    flat = scores.reshape(batch, heads, -1)[
+        :, :, length - 1 : length - 1 + length * (2 * length - 1)
+    ]
     return flat.reshape(batch, heads, length, -1)[..., :length]

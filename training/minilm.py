@@ -28,10 +28,14 @@ class BertStack(nn.Module):
         for layer in self.encoder.layer[:layers]:
             attention = layer.attention.self
             query, key, value = (
-                linear(states[-1]).reshape(1, -1, attention.num_attention_heads, attention.attention_head_size).transpose(1, 2)
+                linear(states[-1])
+                .reshape(1, -1, attention.num_attention_heads, attention.attention_head_size)
+                .transpose(1, 2)
                 for linear in (attention.query, attention.key, attention.value)
             )
-            weights = (query @ key.transpose(2, 3) * attention.attention_head_size**-0.5).softmax(-1)
+            weights = (query @ key.transpose(2, 3) * attention.attention_head_size**-0.5).softmax(
+                -1
+            )
             mixed = (weights @ value).transpose(1, 2).reshape(1, -1, attention.all_head_size)
             attended = layer.attention.output(mixed, states[-1])
             states.append(layer.output(layer.intermediate(attended), attended))

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from index.law import Article, Law, fingerprint
 from index.structure import Paragraph
@@ -57,10 +58,12 @@ class Labelled:
 
 def own_questions(*patterns: str) -> list[Labelled]:
     paths = [path for pattern in patterns for path in sorted(FOLDER.glob(f"{pattern}.jsonl"))]
-    return [row for path in paths for row in _rows(path.read_text(encoding="utf-8").splitlines())]
+    lines = [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+    return [labelled(json.loads(line)) for line in lines]
 
 
-def _rows(lines: Iterable[str]) -> Iterator[Labelled]:
-    for row in map(json.loads, lines):
-        marks = (Mark(m["state"], m["provision"], m["hash"], tuple(m["range"])) for m in row.get("marks", ()))
-        yield Labelled(**row | {"provisions": tuple(row["provisions"]), "marks": tuple(marks)})
+def labelled(row: dict[str, Any]) -> Labelled:
+    marks = (
+        Mark(m["state"], m["provision"], m["hash"], tuple(m["range"])) for m in row.get("marks", ())
+    )
+    return Labelled(**row | {"provisions": tuple(row["provisions"]), "marks": tuple(marks)})

@@ -43,7 +43,9 @@ def right_example(tokenizer: Tokenizer, row: Labelled, law: Law) -> Example | No
         context = gold[0].cited + gold[0].siblings()
         chooser.shuffle(context)
         wider = select_premise(tokenizer, question, gold + context, _CONTEXT_BUDGET)
-        premise = wider if wider and len(wider.excerpts) > len(gold) and _holds(wider, gold) else premise
+        premise = (
+            wider if wider and len(wider.excerpts) > len(gold) and _holds(wider, gold) else premise
+        )
     return _example(tokenizer, row, premise, gold)
 
 
@@ -56,7 +58,9 @@ def _holds(premise: Premise, passages: Sequence[Passage]) -> bool:
     return {p.key for p in passages} <= {excerpt.passage.key for excerpt in premise.excerpts}
 
 
-def _example(tokenizer: Tokenizer, row: Labelled, premise: Premise, gold: list[Passage]) -> Example | None:
+def _example(
+    tokenizer: Tokenizer, row: Labelled, premise: Premise, gold: list[Passage]
+) -> Example | None:
     pair = build_pair(tokenizer, premise.texts, premise.facts, understand(row.text).claim)
     if len(pair.token_ids) > _LONGEST:
         return None

@@ -56,22 +56,30 @@ class ReaderModel(nn.Module):
 
     @torch.no_grad()
     def smooth(self, samples: Sequence[list[int]]) -> None:
-        """Measure the inputs of the layers that will be quantised (SmoothQuant, Xiao et al. 2023)."""
+        """Measure the inputs of the layers that will be quantised, to even out their channels."""
         sizes: dict[AdaptedLinear, Tensor] = {}
 
         def measure(linear: Any, inputs: tuple[Tensor]) -> None:
             size = inputs[0][0].abs()
-            sizes[linear] = (size / size.amax(-1, keepdim=True)).pow(4).mean(0) + sizes.get(linear, 0)
+            sizes[linear] = (size / size.amax(-1, keepdim=True)).pow(4).mean(0) + sizes.get(
+                linear, 0
+            )
 
         linears = [m for m in self.modules() if isinstance(m, AdaptedLinear)]
-        hooks = [m.register_forward_pre_hook(measure) for m in linears if len(m.weight) >= len(m.weight.T)]
+        hooks = [
+            m.register_forward_pre_hook(measure)
+            for m in linears
+            if len(m.weight) >= len(m.weight.T)
+        ]
         for token_ids in samples:
             self(torch.tensor([token_ids]))
         for hook in hooks:
             hook.remove()
         for linear, total in sizes.items():
             typical = (total / len(samples)) ** 0.25
-            ratio = typical.clamp(min=typical.median()) / linear.weight.abs().amax(0).clamp(min=1e-3)
+            ratio = typical.clamp(min=typical.median()) / linear.weight.abs().amax(0).clamp(
+                min=1e-3
+            )
             linear.smoothing = ratio.sqrt()
 
 
@@ -95,5 +103,7 @@ def pooled(hidden: Tensor, token_ids: Tensor) -> Tensor:
 
 
 def pretrained_reader() -> ReaderModel:
-    base = AutoModel.from_pretrained(DEBERTA.repository, revision=DEBERTA.revision, dtype=torch.float32)
+    base = AutoModel.from_pretrained(
+        DEBERTA.repository, revision=DEBERTA.revision, dtype=torch.float32
+    )
     return ReaderModel(base).eval()

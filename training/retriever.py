@@ -21,7 +21,6 @@ from training.lora import adapt
 from training.minilm import MINILM, BertStack
 from training.questions import Labelled
 
-
 _RANK = 64
 _SCALE = 25.0
 # Each question also competes with "no article", held at this cosine.
@@ -40,7 +39,9 @@ class RetrieverTrainer:
     """Every passage of a question's law is a negative. The hardest are in its batch, and get
     gradients; the rest come from a bank of vectors that is refreshed as they are met."""
 
-    def __init__(self, rows: Sequence[Labelled], laws: Mapping[str, Law], start: Path | None) -> None:
+    def __init__(
+        self, rows: Sequence[Labelled], laws: Mapping[str, Law], start: Path | None
+    ) -> None:
         torch.manual_seed(0)
         self._random = random.Random(0)
         self.model = SentenceTransformer(MINILM.repository, revision=MINILM.revision)
@@ -74,7 +75,9 @@ class RetrieverTrainer:
         vectors = []
         for start in range(0, len(order), size):
             features = self.model.preprocess([texts[i] for i in order[start : start + size]])
-            features = {k: v.to(self.model.device) if torch.is_tensor(v) else v for k, v in features.items()}
+            features = {
+                k: v.to(self.model.device) if torch.is_tensor(v) else v for k, v in features.items()
+            }
             vectors.append(self.model(features)["sentence_embedding"].cpu())
         return torch.cat(vectors)[torch.tensor(order).argsort()]
 
@@ -95,7 +98,14 @@ class RetrieverTrainer:
     def export(self, folder: Path) -> None:
         round_trained(self.model)
         example = {"token_ids": torch.tensor([[101, 7, 8, 102]], device=self.model.device)}
-        export(EncoderGraph(self._bert), example, ["vector"], folder, "encoder", ModelEntry(base=MINILM))
+        export(
+            EncoderGraph(self._bert),
+            example,
+            ["vector"],
+            folder,
+            "encoder",
+            ModelEntry(base=MINILM),
+        )
 
     def _batches(self) -> list[list[int]]:
         """Questions grouped by passage, and each group beside one of its nearest neighbours."""
@@ -103,7 +113,10 @@ class RetrieverTrainer:
         for row in self._random.sample(range(len(self._rows)), len(self._rows)):
             by_passage[self._gold[row][0] if self._gold[row] else -1].append(row)
         waiting = {
-            passage: [rows[i : i + _QUESTIONS_A_PASSAGE] for i in range(0, len(rows), _QUESTIONS_A_PASSAGE)]
+            passage: [
+                rows[i : i + _QUESTIONS_A_PASSAGE]
+                for i in range(0, len(rows), _QUESTIONS_A_PASSAGE)
+            ]
             for passage, rows in by_passage.items()
         }
         turns = [passage for passage, groups in waiting.items() for _ in groups]
@@ -111,7 +124,11 @@ class RetrieverTrainer:
         for passage in self._random.sample(turns, len(turns)):
             if waiting[passage]:
                 pair = waiting[passage].pop()
-                near = (self._bank @ self._bank[passage]).topk(min(8, len(self._bank))).indices.tolist()
+                near = (
+                    (self._bank @ self._bank[passage])
+                    .topk(min(8, len(self._bank)))
+                    .indices.tolist()
+                )
                 rivals = [other for other in near if other != passage >= 0 and waiting.get(other)]
                 pairs.append(pair + (waiting[self._random.choice(rivals)].pop() if rivals else []))
         rows = [row for pair in self._random.sample(pairs, len(pairs)) for row in pair]

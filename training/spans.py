@@ -33,14 +33,22 @@ def labelled_sentences() -> list[Sentence]:
     for path in sorted(FOLDER.glob("*.jsonl")):
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             article = statute(row["law"]).find(row["article"])
-            texts = [article.text[a:b] for p in article.paragraphs for a, b in p.sentences] if article else []
+            texts = (
+                [article.text[a:b] for p in article.paragraphs for a, b in p.sentences]
+                if article
+                else []
+            )
             spans = tuple(Span(s["kind"], tuple(map(tuple, s["ranges"]))) for s in row["spans"])
             matching = [text for text in texts if fingerprint(text) == row["hash"]]
-            sentences += [Sentence(row["law"], row["article"], text, spans) for text in matching[:1]]
+            sentences += [
+                Sentence(row["law"], row["article"], text, spans) for text in matching[:1]
+            ]
     return sentences
 
 
-def strict_f1(gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]], whole: bool = False) -> float:
+def strict_f1(
+    gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]], whole: bool = False
+) -> float:
     """Each range counts on its own, and only if exact. With `whole`, each span does."""
 
     def units(sentences: Sequence[Sequence[Span]]) -> set[tuple[int, str, tuple[Range, ...]]]:

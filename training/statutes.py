@@ -13,11 +13,10 @@ from inference.errors import LawbotError
 _FILES = {
     "jp-civil-2020": "text/jp-civil-code-2020-en.txt",
     "jp-civil-old": "text/jp-civil-code-before-2020-en.txt",
-    "jp-personal-information": "japan-xml/APPI_en_h15Aa000570305en14.0_r3A37.xml",
     "ca-labour": "canada/L-2.xml",
     "ca-privacy": "canada/P-21.xml",
     "eu-gdpr": "akoma-ntoso/gdpr.xml",
-    "uk-freedom-of-information": "uk-clml/ukpga_20000032_en.xml",
+    "uk-police": "uk-clml/ukpga_20000032_en.xml",
     "us-copyright": "us-uslm/usc17.xml",
     "sg-pdpa": "text/sg-pdpa.txt",
 }

@@ -75,7 +75,9 @@ class TaggerModel(BertStack):
         """pytorch-crf's decoding doesn't export, so give the scores that it would decode."""
         widest = max(map(len, LAYERS))
         scores, transitions = [], []
-        layers = zip(LAYERS, self.scores(self.features(token_ids, word_starts)), self.crfs, strict=True)
+        layers = zip(
+            LAYERS, self.scores(self.features(token_ids, word_starts)), self.crfs, strict=True
+        )
         for tags, (emitted,), crf in layers:
             first, last = (word_starts == word_starts[end] for end in (0, -1))
             ends = first[:, None] * crf.start_transitions + last[:, None] * crf.end_transitions
@@ -87,7 +89,9 @@ class TaggerModel(BertStack):
     @torch.no_grad()
     def sentence_features(self, tokenizer: Tokenizer, text: str) -> Tensor:
         windows = word_windows(tokenizer, text)
-        return torch.cat([self.features(torch.tensor([ids]), torch.tensor(at))[0] for ids, at in windows])
+        return torch.cat(
+            [self.features(torch.tensor([ids]), torch.tensor(at))[0] for ids, at in windows]
+        )
 
     @torch.no_grad()
     def decode(self, features: Tensor) -> list[list[str]]:
@@ -107,7 +111,9 @@ def pretrained_tagger() -> tuple[TaggerModel, Tokenizer]:
     return TaggerModel(bert).eval(), load_tokenizer(download(MINILM, "tokenizer.json"))
 
 
-def train_tagger(folder: Path, epochs: int, sentences: Sequence[Sentence] | None = None) -> TaggerModel:
+def train_tagger(
+    folder: Path, epochs: int, sentences: Sequence[Sentence] | None = None
+) -> TaggerModel:
     torch.manual_seed(0)
     shuffler = random.Random(0)
     model, tokenizer = pretrained_tagger()
@@ -138,7 +144,10 @@ def train_tagger(folder: Path, epochs: int, sentences: Sequence[Sentence] | None
                 best = (score, copy.deepcopy(model.state_dict()))
     model.load_state_dict(best[1])
     round_trained(model)
-    example = {"token_ids": torch.tensor([[101, 7, 8, 9, 102]]), "word_starts": torch.tensor([1, 3])}
+    example = {
+        "token_ids": torch.tensor([[101, 7, 8, 9, 102]]),
+        "word_starts": torch.tensor([1, 3]),
+    }
     export(model, example, ["scores", "transitions"], folder, "tagger", ModelEntry(base=MINILM))
     return model
 

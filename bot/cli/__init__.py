@@ -1,0 +1,30 @@
+"""The command line. Each command imports what it needs, so that `--help` is instant."""
+
+import json
+import sys
+
+import typer
+
+from bot.cli import asking, laws, operating, train
+from inference.errors import LawbotError
+
+app = typer.Typer(
+    help="Ask a statute a question, and get a cited answer.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A pretty traceback prints local variables, and those may hold tokens.
+    pretty_exceptions_enable=False,
+)
+for commands in (asking.app, laws.app, operating.app, train.app):
+    app.add_typer(commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except LawbotError as error:
+        if "--json" in sys.argv:
+            typer.echo(json.dumps({"error": str(error)}))
+        typer.echo(f"lawbot: {error}", err=True)
+        sys.exit(1)

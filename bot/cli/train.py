@@ -1,0 +1,139 @@
+"""Commands that train and measure the models."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.output import AsJson, print_json
+from inference.errors import LawbotError
+
+if TYPE_CHECKING:
+    from training.recipes import Workshop
+
+app = typer.Typer()
+train = typer.Typer(no_args_is_help=True, help="Train a model into a new bundle, for /reload.")
+app.add_typer(train, name="train")
+
+Out = Annotated[Path, typer.Option(help="The new bundle. It starts as a copy of the one in use.")]
+Epochs = Annotated[int, typer.Option(min=1)]
+
+
+class Expansion(StrEnum):
+    pairs = "pairs"
+    wordnet = "wordnet"
+    none = "none"
+
+
+@app.command("eval")
+def evaluate(
+    files: Annotated[list[Path] | None, typer.Argument(help="JSON Lines or COLIEE XML.")] = None,
+    law: Annotated[Path | None, typer.Option(help="Use this statute, not the added laws.")] = None,
+    search_only: Annotated[bool, typer.Option("--search-only")] = False,
+    given: Annotated[bool, typer.Option("--given", help="Give the right articles.")] = False,
+    signals: Annotated[
+        str, typer.Option(help="Search by these alone, such as words,phrases.")
+    ] = "",
+    order: Annotated[int, typer.Option(min=1, max=5, help="The longest n-gram.")] = 3,
+    stem: bool = True,
+    stop_words: Annotated[bool, typer.Option("--keep-stop-words")] = False,
+    tfidf: Annotated[bool, typer.Option("--tfidf", help="TF-IDF cosine in place of BM25.")] = False,
+    expansion: Expansion = Expansion.pairs,
+    wordnet: Annotated[Path, typer.Option(help="WordNet's folder.")] = Path("/usr/share/wordnet"),
+    as_json: AsJson = False,
+) -> None:
+    """Measure search and verdicts, and list what changed since the last run."""
+    from bot.edition import edition_of
+    from bot.operator import Operator
+    from bot.safeguards import advise
+    from bot.settings import load_settings
+    from index.library import Library
+    from index.ngrams import NgramOptions
+    from index.search import SearchOptions
+    from inference.models import Models
+    from training.evaluation import run
+    from training.evaluation.cases import default_files, laws_to_measure, read_cases
+    from training.expansions import from_wordnet
+
+    settings = load_settings()
+    ngrams = NgramOptions(order, stem, not stop_words, "tfidf" if tfidf else "bm25")
+    related = (
+        from_wordnet(wordnet, ngrams)
+        if expansion == "wordnet"
+        else {}
+        if expansion == "none"
+        else None
+    )
+    options = SearchOptions(ngrams, tuple(filter(None, signals.split(","))), related)
+    models, results = Models(settings.bundle), {}
+    mode: run.Mode = "search" if search_only else "given" if given else "answers"
+    for path in files or default_files():
+        cases = read_cases(path)
+        library = Library(
+            laws_to_measure(cases, law, settings.home), models, settings.home, options=options
+        )
+        library.prepare()
+        edition = edition_of(library, Operator())
+        record = settings.home / "evaluations" / f"{path.stem}-{mode}.json"
+        results[path.name] = run.evaluate(
+            library, lambda query, e=edition: advise(e, query).answer, cases, mode, record
+        )  # type: ignore[misc]
+        if not as_json:
+            typer.echo(run.describe(path.name, results[path.name]))
+    if as_json:
+        print_json(results)
+
+
+@train.command()
+def tagger(out: Out, epochs: Epochs = 16) -> None:
+    """The requisite and effectuation tagger, on the project's labels."""
+    _workshop(out).tagger(epochs)
+
+
+@train.command()
+def retriever(
+    out: Out,
+    questions: Annotated[
+        list[Path] | None,
+        typer.Argument(help='Your rows of {"text", "articles"}, or `lawbot feedback` output.'),
+    ] = None,
+    epochs: Epochs = 3,
+) -> None:
+    """The search encoder: further on your questions, or afresh on the project's."""
+    _workshop(out).retriever(questions or [], epochs)
+
+
+@train.command()
+def entailment(
+    out: Out,
+    coliee: Annotated[
+        list[Path] | None, typer.Argument(help="COLIEE files to train on as well.")
+    ] = None,
+    epochs: Epochs = 2,
+) -> None:
+    """The reader's adapters and heads. It resumes if stopped. Calibrate afterwards."""
+    _workshop(out).entailment(coliee or [], epochs)
+
+
+@train.command()
+def calibration(out: Out) -> None:
+    """The search's fusion, and the thresholds of every verdict."""
+    _workshop(out).calibration()
+
+
+def _workshop(out: Path) -> "Workshop":
+    import logging
+
+    from bot.settings import load_settings
+
+    try:
+        from training.recipes import Workshop
+    except ModuleNotFoundError as error:
+        raise LawbotError(
+            f'Training needs {error.name}. In the checkout, run: pip install ".[train]"'
+        ) from error
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("training").setLevel(logging.INFO)
+    settings = load_settings()
+    return Workshop(settings.bundle, out, settings.home)

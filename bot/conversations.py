@@ -1,0 +1,151 @@
+"""What the bot remembers of people: recent turns, ratings, and each chat's choice of law."""
+
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlite_utils import Database
+
+from bot.incoming import Incoming
+from bot.reply import Reply
+from index.answer import Query
+from index.database import transaction
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A reply that buttons or a later message may come back to.
+
+    `passages` are keys of the evidence, `laws` the date of each law shown, and `pages` the reply
+    itself when it didn't fit one message.
+    """
+
+    id: str
+    laws: dict[str, str]
+    models: str
+    query: Query | None = None
+    verdict: str = ""
+    follow_up: str | None = None
+    passages: tuple[tuple[str, str, int], ...] = ()
+    others: tuple[tuple[str, str, int], ...] = ()
+    pages: tuple[Reply, ...] = ()
+    created: float = 0.0
+
+
+_TURN = TypeAdapter(Turn)
+
+
+def _create_tables(database: Database) -> None:
+    place = dict.fromkeys(("id", "person", "chat", "thread"), str)
+    columns = {"private": bool, "question": bool, "created": float, "rating": int, "shared": bool}
+    turns = database.table("turns").create({**place, **columns, "turn": str}, pk="id")
+    turns.create_index(["person", "chat", "created"])
+    database.table("told").create(
+        {"person": str, "notice": str, "turn": str, "created": float}, pk=("person", "notice")
+    )
+    database.table("chats").create({"chat": str, "law": str}, pk="chat")
+
+
+class Conversations:
+    def __init__(self, home: Path, retention_days: int) -> None:
+        self._path, self._retention = home / "conversations.db", retention_days * 86400
+
+    def save(self, incoming: Incoming, turn: Turn) -> None:
+        row = {
+            "id": turn.id,
+            "person": incoming.person.key,
+            "chat": incoming.chat_key,
+            "thread": incoming.thread,
+            "private": incoming.private,
+            "question": turn.query is not None,
+            "created": turn.created,
+            "turn": _TURN.dump_json(turn).decode(),
+        }
+        with self._open() as database:
+            database.table("turns").insert(row, replace=True)
+
+    def own(self, incoming: Incoming, turn_id: str) -> Turn | None:
+        return self._visible(incoming, "id = ?", [turn_id])
+
+    def last_question(self, incoming: Incoming, besides: str) -> Turn | None:
+        """Slack's slash commands come with no thread, so without one any thread will do."""
+        where = "question AND id != ? AND ? IN ('', thread)"
+        return self._visible(incoming, where, [besides, incoming.thread])
+
+    def trace(self, turn_id: str) -> Turn | None:
+        return self._newest("id = ?", [turn_id])
+
+    def rate(self, turn_id: str, **values: int) -> None:
+        with self._open() as database:
+            database.table("turns").update(turn_id, values)
+
+    def feedback(self) -> Iterator[dict[str, Any]]:
+        """No ids and no times, and a question's text only where its asker agreed."""
+        self.expire()
+        with self._open() as database:
+            rows = list(database.table("turns").rows_where("rating IS NOT NULL", order_by="id"))
+        for row in rows:
+            turn = _TURN.validate_json(row["turn"])
+            yield {
+                "rating": "up" if row["rating"] > 0 else "down",
+                "verdict": turn.verdict,
+                "articles": list(
+                    dict.fromkeys(f"{law}:{number}" for law, number, _ in turn.passages)
+                ),
+                "models": turn.models,
+                "text": turn.query.text if row["shared"] and turn.query else None,
+            }
+
+    def first_time(self, incoming: Incoming, notice: str, turn_id: str) -> bool:
+        """True once for each person and notice, and again only when that turn is redone."""
+        key = {"person": incoming.person.key, "notice": notice}
+        with self._open() as database:
+            told = database.table("told").insert(
+                {**key, "turn": turn_id, "created": time.time()}, ignore=True
+            )
+            return bool(told.get(tuple(key.values()))["turn"] == turn_id)
+
+    def chosen_law(self, incoming: Incoming) -> str:
+        with self._open() as database:
+            rows = database.table("chats").rows_where("chat = ?", [incoming.chat_key])
+            return next((str(row["law"]) for row in rows), "")
+
+    def choose_law(self, incoming: Incoming, law_id: str) -> None:
+        with self._open() as database:
+            database.table("chats").insert({"chat": incoming.chat_key, "law": law_id}, replace=True)
+
+    def forget(self, incoming: Incoming) -> None:
+        with self._open() as database:
+            for table in ("turns", "told"):
+                database.table(table).delete_where("person = ?", [incoming.person.key])
+            if incoming.private:
+                database.table("chats").delete_where("chat = ?", [incoming.chat_key])
+
+    def expire(self) -> None:
+        with self._open() as database:
+            for table in ("turns", "told"):
+                database.table(table).delete_where("created < ?", [time.time() - self._retention])
+
+    def _visible(self, incoming: Incoming, where: str, values: list[str]) -> Turn | None:
+        """Only the asker gets a turn back, in its own chat, and a private one only privately."""
+        mine = [incoming.person.key, incoming.chat_key, incoming.private]
+        return self._newest(
+            f"person = ? AND chat = ? AND (? OR NOT private) AND {where}", mine + values
+        )
+
+    def _newest(self, where: str, values: list[Any]) -> Turn | None:
+        with self._open() as database:
+            rows = database.table("turns").rows_where(
+                f"created > ? AND {where}",
+                [time.time() - self._retention, *values],
+                "created DESC",
+                limit=1,
+            )
+            return next((_TURN.validate_json(row["turn"]) for row in rows), None)
+
+    def _open(self) -> AbstractContextManager[Database]:
+        return transaction(self._path, [_create_tables])

@@ -1,0 +1,87 @@
+"""Signs in a message that the loaded law may not be the whole story."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_DEADLINE = re.compile(
+    r"\b(?:court (?:papers?|letters?|date|notice|order|documents?)|(?:papers?|letter"
+    r"|notice) from (?:the )?court"
+    r"|summons|subpoena|hearing|bailiffs?|eviction (?:notice|order|date)|being (?:sued|evicted)"
+    r"|(?:is|are) suing"
+    r"|sued? me|been served|(?:taking|take|took) me to court|(?:go to|in) court (?:on|next"
+    r"|tomorrow)"
+    r"|deadline (?:is|ends|runs|tomorrow|today|on|next|this)|(?:days?|hours?) (?:left|to (?:leave"
+    r"|respond|reply|pay|move))"
+    r"|(?:by|until|before|due) (?:tomorrow|tonight|next week|(?:mon|tues|wednes|thurs|fri|satur"
+    r"|sun)day))\b",
+    re.I,
+)
+_ENGLISH = re.compile(
+    r"\b(?:the|my|is|to|can|of|and|he|she|they|it|have|not|what|how|for|that|with|if)\b", re.I
+)
+# How much likelier another language must be, in log-odds: terse English reaches about 9.
+_FOREIGN_MARGIN = 12
+# These name a country only before "law": a French door or a Chinese seller says nothing.
+_ADJECTIVE = re.compile(r"(?:ian|ean|can|ese|ish|tch|nch|German|Swiss)$")
+_ALSO_WORDS = {"US", "China", "Turkey", "Chile", "Wales"}
+_EU_MEMBERS = {
+    "Austria", "Belgium", "Bulgaria", "Croatia", "Cyprus", "Czech Republic", "Denmark", "Estonia",
+    "Finland", "France", "Germany", "Greece", "Hungary", "Ireland", "Italy", "Latvia",
+    "Lithuania", "Luxembourg", "Malta", "Netherlands", "Poland", "Portugal", "Romania",
+    "Slovakia", "Slovenia", "Spain", "Sweden",
+}  # fmt: skip
+
+
+def mentions_deadline(message: str) -> bool:
+    return _DEADLINE.search(message) is not None
+
+
+def is_foreign(message: str) -> bool:
+    letters = [character for character in message if character.isalpha()]
+    if 2 * sum(ord(letter) > 0x2FF for letter in letters) > len(letters):
+        return True
+    # Plain English is spared the second that the identifier takes to load.
+    if 6 * len(_ENGLISH.findall(message)) >= len(message.split()):
+        return False
+    import py3langid
+
+    scores = dict(py3langid.rank(message))
+    # Nigerian Pidgin is what the identifier makes of broken English.
+    return bool(max(scores.values()) - max(scores["en"], scores["pcm"]) > _FOREIGN_MARGIN)
+
+
+def other_country(message: str, jurisdiction: str) -> str:
+    """A country that the message names, other than the one whose law this is."""
+    home = _countries(jurisdiction)
+    if "European Union" in home:
+        home |= _EU_MEMBERS
+    if home & _EU_MEMBERS:
+        home.add("European Union")
+    return min(_countries(message) - home, default="")
+
+
+def _countries(text: str) -> set[str]:
+    names, pattern = _places()
+    found = (
+        re.sub(r"^in | law$", "", place.lower()) for place in pattern.findall(text.replace(".", ""))
+    )
+    return {names[place] for place in found}
+
+
+@cache
+def _places() -> tuple[dict[str, str], re.Pattern[str]]:
+    lines = (Path(__file__).with_name("places.txt")).read_text(encoding="utf-8").splitlines()
+    names = {name: line.split(", ")[0] for line in lines for name in line.split(", ")}
+
+    def spelling(name: str) -> str:
+        if _ADJECTIVE.search(name):
+            return f"{name} law"
+        if name in _ALSO_WORDS:
+            return f"(?-i:{name})" + ("" if name == "US" else f"|in {name}")
+        return name
+
+    pattern = "|".join(spelling(name) for name in sorted(names, key=len, reverse=True))
+    return {name.lower(): country for name, country in names.items()}, re.compile(
+        rf"\b(?:{pattern})\b", re.I | re.A
+    )

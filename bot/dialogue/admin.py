@@ -1,0 +1,110 @@
+"""What admins do from chat, and the checks that a new edition must pass."""
+
+from collections.abc import Callable, Iterator
+
+import tomlkit
+
+from bot.conversations import Turn
+from bot.edition import Edition
+from bot.present.provisions import law_name
+from bot.safeguards import advise
+from index.answer import Query
+from index.citations import resolve
+from index.library import Library
+from inference.errors import LawbotError
+
+Change = Callable[[tomlkit.TOMLDocument], None]
+
+CONTROLS = ("block", "unblock", "pin", "unpin", "verdicts")
+ADMIN_COMMANDS = frozenset({"reload", "status", "trace", *CONTROLS})
+
+
+def prepare(library: Library) -> None:
+    """Load everything, and run each model once."""
+    library.prepare()
+    sentence = "If a debt is paid, the creditor must give a receipt."
+    library.models.tagger.tag(sentence)
+    library.models.emergency.score(library.models.encoder, sentence)
+    library.models.reader.read([sentence], "", sentence)
+
+
+def check(edition: Edition) -> None:
+    library = edition.library
+    prepare(library)
+    for saved in edition.operator.checks:
+        answer = advise(edition, Query(saved.question)).answer
+        cited = [evidence.passage.article for evidence in answer.evidence]
+        if saved.verdicts and answer.verdict not in saved.verdicts:
+            raise LawbotError(f"The saved question “{saved.question}” gets {answer.verdict}.")
+        if saved.article and resolve(saved.article, library.laws.values()).article not in cited:
+            raise LawbotError(f"The saved question “{saved.question}” misses {saved.article}.")
+
+
+def changes(old: Edition, new: Edition, visible: set[str]) -> Iterator[str]:
+    before, after = (edition.library.models.bundle.version for edition in (old, new))
+    if before != after:
+        yield f"Models: {before} → {after}"
+    old_laws, new_laws = old.library.laws, new.library.laws
+    for law_id in sorted({*old_laws, *new_laws}):
+        was, now = old_laws.get(law_id), new_laws.get(law_id)
+        if was != now and (law := now or was):
+            name = law_name(law) if law_id in visible else "a law with limited access"
+            yield f"{'Changed' if was and now else 'Added' if now else 'Removed'}: {name}"
+    if old.operator != new.operator:
+        yield "The operator's file has changed."
+
+
+def status(edition: Edition) -> list[str]:
+    library, operator = edition.library, edition.operator
+    articles = sum(law.article_count for law in library.laws.values())
+    return [
+        f"Models: {library.models.bundle.version}, on the CPU",
+        f"Laws: {len(library.laws)}, with {articles} articles",
+        f"Verdicts: {'on' if operator.verdicts else 'off'}. Blocked: {len(edition.blocked)}. "
+        f"Pinned: {len(operator.pins)}",
+    ]
+
+
+def trace(turn: Turn | None) -> str:
+    """Never the question's text: that is the asker's."""
+    if turn is None:
+        raise LawbotError("No reply has that id, or it has expired.")
+    cited = ", ".join(
+        f"{law}:{number} ({turn.laws[law] or 'undated'})" for law, number, _ in turn.passages
+    )
+    return f"Reply {turn.id}: {turn.verdict}, citing {cited or 'nothing'}. Models {turn.models}."
+
+
+def control(edition: Edition, command: str, argument: str) -> tuple[Change, str]:
+    """The edit of the operator's file that a command asks for, and its confirmation."""
+    if command == "verdicts":
+        if argument not in ("on", "off"):
+            raise LawbotError("Send /verdicts off, or /verdicts on.")
+        return lambda file: file.update(verdicts=argument == "on"), f"Verdicts are {argument}."
+    if command in ("block", "unblock"):
+        laws = edition.library.laws.values()
+        cited = resolve(argument, laws)
+        name = f"{cited.law.id}:{cited.article.number}"
+
+        def set_blocked(file: tomlkit.TOMLDocument) -> None:
+            kept = [
+                c
+                for c in file.unwrap().get("blocked", [])
+                if resolve(c, laws).article is not cited.article
+            ]
+            file["blocked"] = kept + [name] * (command == "block")
+
+        return set_blocked, f"{name} is {command}ed."
+    question, _, text = (part.strip() for part in argument.partition("=>"))
+    if command == "pin" and not (question and text):
+        raise LawbotError("Send /pin QUESTION => ANSWER.")
+    if command == "unpin" and all(pin.question != question for pin in edition.operator.pins):
+        raise LawbotError("Send /unpin with the question exactly as it was pinned.")
+
+    def set_pins(file: tomlkit.TOMLDocument) -> None:
+        kept = [pin for pin in file.unwrap().get("pins", []) if pin["question"] != question]
+        file.pop("pins", None)
+        if pins := kept + [{"question": question, "answer": text}] * (command == "pin"):
+            file["pins"] = pins
+
+    return set_pins, f"{command.capitalize()}ned."

@@ -1,0 +1,176 @@
+"""The commands that anyone may send."""
+
+from collections.abc import Callable, Sequence
+
+from bot.conversations import Turn
+from bot.dialogue.visit import Visit
+from bot.present.answers import DISCLAIMER, holdings, referral
+from bot.present.provisions import explanation, full_text, law_name, listing, pasted_explanation
+from bot.reply import Block, Reply, bold, say
+from index import counsel
+from index.citations import Cited, looks_like_citation, resolve
+from inference.errors import LawbotError
+
+COMMANDS = {
+    "help": "What I can do",
+    "explain": "Mark the conditions and effect: of my last answer, a citation or a sentence",
+    "article": "Show an article in full",
+    "search": "List articles on a subject",
+    "laws": "The laws that I answer from",
+    "use": "Choose one law for this chat, or all",
+    "human": "How to reach a person",
+    "forget": "Delete what I have stored about you",
+}
+OPEN_ONE = Block("To read one in full, send /article and its number.", "small")
+_SEARCH_RESULTS = 5
+
+
+def introduction(visit: Visit) -> list[Block]:
+    return [
+        bold("Tell me what happened, and ask your question."),
+        Block(f"I find the rule and quote it. {holdings(visit.laws)}"),
+        Block("\n".join(f"/{name}: {purpose}" for name, purpose in COMMANDS.items())),
+        Block(f"{_privacy(visit)} {DISCLAIMER}", "small"),
+    ]
+
+
+def first_contact(visit: Visit) -> list[Block]:
+    if visit.incoming.person.platform == "terminal" or not _is_new(visit):
+        return []
+    return [Block(f"{holdings(visit.laws)} {_privacy(visit)}", "small")]
+
+
+def start(visit: Visit, _: str) -> Reply:
+    _is_new(visit)
+    return visit.show(introduction(visit), visit.laws)
+
+
+def explain(visit: Visit, subject: str) -> Reply:
+    if not subject:
+        if last := visit.last_question():
+            return explain_turn(visit, last)
+        raise LawbotError("Ask a question first, or send /explain with a citation or a sentence.")
+    library = visit.edition.library
+    if looks_like_citation(subject):
+        cited = _cited(visit, subject)
+        return visit.show(explanation(library, cited.passages) + _notes(visit, cited), [cited.law])
+    return visit.show(pasted_explanation(library, subject))
+
+
+def explain_turn(visit: Visit, turn: Turn) -> Reply:
+    passages = visit.passages(turn, turn.passages[:1])
+    if not passages:
+        raise LawbotError("My last answer quoted no provision. Send /explain with a citation.")
+    return visit.show(explanation(visit.edition.library, passages), [passages[0].law])
+
+
+def article(visit: Visit, citation: str) -> Reply:
+    if not citation:
+        raise LawbotError("Say which one, like this: /article 5")
+    return show_articles(visit, [_cited(visit, citation)])
+
+
+def show_articles(visit: Visit, articles: Sequence[Cited]) -> Reply:
+    blocks = [block for cited in articles for block in full_text(cited) + _notes(visit, cited)]
+    return visit.show(blocks, (cited.law for cited in articles))
+
+
+def search(visit: Visit, subject: str) -> Reply:
+    if not subject:
+        raise LawbotError("Say what to look for, like this: /search late rent")
+    hits = counsel.search(visit.edition.library, subject, [law.id for law in visit.laws_in_use])
+    found = [hit.passage for hit in hits if hit.passage.key[:2] not in visit.edition.blocked][
+        :_SEARCH_RESULTS
+    ]
+    if not found:
+        return say(holdings(visit.laws_in_use))
+    blocks = [bold("The closest articles, which may not answer you"), *listing(found), OPEN_ONE]
+    return visit.show(blocks, (passage.law for passage in found))
+
+
+def laws(visit: Visit, _: str) -> Reply:
+    lines = [f"{law.id}: {law_name(law)}, {law.article_count} articles" for law in visit.laws]
+    if len(visit.laws) > 1:
+        chosen = visit.laws_in_use
+        lines.append(
+            f"This chat uses {chosen[0].id if len(chosen) == 1 else 'all of them'}. Change that "
+            "with /use."
+        )
+    return visit.show([Block("\n".join(lines) or holdings([]))], visit.laws)
+
+
+def use(visit: Visit, name: str) -> Reply:
+    if name.lower() == "all":
+        visit.conversations.choose_law(visit.incoming, "")
+        return visit.show([Block(holdings(visit.laws))], visit.laws)
+    named = [law for law in visit.laws if law.id.lower() == name.lower()]
+    named = named or [law for law in visit.laws if name and name.lower() in law.title.lower()]
+    if len(named) != 1:
+        raise LawbotError("Send /use with one id from /laws, or /use all.")
+    visit.conversations.choose_law(visit.incoming, named[0].id)
+    return say(f"In this chat I now answer from {law_name(named[0])}. /use all undoes that.")
+
+
+def human(visit: Visit, _: str) -> Reply:
+    operator = visit.edition.operator
+    run_by = f", run by {operator.name}" if operator.name else ""
+    return visit.show([Block(f"I am a program{run_by}. {referral(operator)}")])
+
+
+def forget(visit: Visit, _: str) -> Reply:
+    visit.conversations.forget(visit.incoming)
+    return say(
+        "I have deleted your questions and ratings. The messages in this chat are not mine to "
+        "delete."
+    )
+
+
+HANDLERS: dict[str, Callable[[Visit, str], Reply]] = {
+    "start": start,
+    "help": start,
+    "explain": explain,
+    "article": article,
+    "search": search,
+    "laws": laws,
+    "use": use,
+    "human": human,
+    "forget": forget,
+}
+
+
+def _cited(visit: Visit, citation: str) -> Cited:
+    try:
+        return resolve(citation, visit.laws_in_use)
+    except LawbotError:
+        # A citation may name a law other than the one that this chat has chosen.
+        if len(visit.laws) == len(visit.laws_in_use):
+            raise
+        return resolve(citation, visit.laws)
+
+
+def _notes(visit: Visit, cited: Cited) -> list[Block]:
+    key = (cited.law.id, cited.article.number)
+    withdrawn = ["The operator has withdrawn this provision from answers."] * (
+        key in visit.edition.blocked
+    )
+    return [Block(f"⚠ {note}") for note in withdrawn + visit.edition.notes.get(key, [])]
+
+
+def _is_new(visit: Visit) -> bool:
+    return visit.conversations.first_time(visit.incoming, "privacy", visit.id)
+
+
+def _privacy(visit: Visit) -> str:
+    platform, operator = (
+        visit.incoming.person.platform,
+        visit.edition.operator.name or "the operator",
+    )
+    readers = (
+        "Anyone with this computer"
+        if platform == "terminal"
+        else f"{platform.capitalize()} and {operator}"
+    )
+    return (
+        f"I keep your questions and your account's id for {visit.settings.retention_days} days; "
+        f"/forget deletes them. {readers} can read what you write."
+    )

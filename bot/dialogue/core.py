@@ -1,0 +1,229 @@
+"""Route each message, and own the edition in use."""
+
+import logging
+import re
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from bot.conversations import Conversations
+from bot.dialogue import admin, commands, questions
+from bot.dialogue.context import FRAGMENT_WORDS, typed_response
+from bot.dialogue.rows import query_of
+from bot.dialogue.visit import Visit
+from bot.edition import Edition, edition_of, load_edition
+from bot.incoming import Incoming, Person
+from bot.operator import change_operator, read_operator
+from bot.present.answers import DISCLAIMER, answer_blocks
+from bot.present.paging import paginate
+from bot.reply import Block, Reply, bold, say
+from bot.safeguards import Advice, advise
+from bot.settings import Settings
+from index.answer import MAX_QUESTION
+from index.citations import looks_like_citation
+from index.counsel import checked
+from index.law import Law
+from inference.errors import LawbotError
+
+log = logging.getLogger(__name__)
+
+_COMMAND = re.compile(r"(/?)([A-Za-z_]{1,32})(?:\s+(.*))?", re.S)
+# Without a slash, these words open a command only when nothing follows: "use of my land …".
+_TAKES_TEXT = {"explain", "article", "search", "use", "trace", *admin.CONTROLS}
+_FRAGMENT_SECONDS, _PASTE_SECONDS = 3.0, 1.5
+# Telegram cuts a paste at 4,096 characters, or a little before.
+_PASTE_CHARACTERS = 3800
+_EMERGENCY = "Call your local emergency number now, or go to a safe place and ask someone to call."
+
+
+class Dialogue:
+    """`admit` may refuse a set of laws, at the start and at each reload. Without `prepare`, each
+    model loads when first needed, which suits a single question."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        admit: Callable[[Sequence[Law]], None] = lambda laws: None,
+        prepare: bool = True,
+    ) -> None:
+        self._settings, self._admit = settings, admit
+        self._conversations = Conversations(settings.home, settings.retention_days)
+        self._changing = threading.Lock()
+        self.extra_status: Callable[[], list[str]] = list
+        self.edition = self._load()
+        if prepare:
+            admin.prepare(self.edition.library)
+
+    def respond(self, incoming: Incoming, warned: bool = False) -> Reply:
+        """`warned` says that the reply of `urgent` has gone out already."""
+        # One read of the reference: a reload can't mix editions within a reply.
+        visit = self._visit(incoming)
+        try:
+            reply = self._route(visit)
+        except LawbotError as error:
+            reply = say(str(error)[:1000], "refused")
+        urgent = None if warned else self.urgent(incoming)
+        if urgent is None:
+            return reply
+        (both, *rest) = paginate(urgent.blocks + reply.blocks)
+        return urgent if rest else replace(reply, blocks=both)
+
+    def urgent(self, incoming: Incoming) -> Reply | None:
+        edition, (command, text) = self.edition, _command(incoming)
+        models = edition.library.models
+        if (
+            incoming.action
+            or command in admin.ADMIN_COMMANDS
+            or command == "explain"
+            or not text.strip()
+        ):
+            return None
+        readable = text[:MAX_QUESTION].encode(errors="replace").decode()
+        if models.emergency.score(models.encoder, readable) <= 0:
+            return None
+        heading = bold(
+            "If you or someone else is in danger, or you are thinking of hurting yourself, get "
+            "help now."
+        )
+        return Reply(
+            (heading, Block(edition.operator.emergency or _EMERGENCY)), outcome="emergency"
+        )
+
+    def ask_json(self, row: Any, person: Person) -> dict[str, Any]:
+        _, advice, urgent = self._ask(row, person)
+        return advice.as_json() | {"emergency": urgent.text if urgent else None}
+
+    def ask_once(self, row: Any, person: Person) -> list[Block]:
+        """An answer outside any conversation: nothing is stored."""
+        visit, advice, urgent = self._ask(row, person)
+        blocks = answer_blocks(
+            advice, visit.laws, visit.edition.operator, visit.edition.library.glossary
+        )
+        return [*(urgent.blocks if urgent else ()), *blocks, Block(DISCLAIMER, "small")]
+
+    def home(self, person: Person) -> Reply:
+        return Reply(
+            paginate(commands.introduction(self._visit(Incoming("", person, person.id))))[0]
+        )
+
+    def lane(self, incoming: Incoming) -> Literal["models", "quick", "reload"]:
+        command, text = _command(incoming)
+        if incoming.action:
+            return "models" if incoming.action.split(":")[0] in questions.ASKING_VERBS else "quick"
+        if command == "reload" and self._is_admin(incoming):
+            return "reload"
+        return "quick" if command or questions.small_talk(text) else "models"
+
+    def joins(self, incoming: Incoming) -> bool:
+        command, text = _command(incoming)
+        alone = incoming.action or incoming.edited or incoming.attachment or command
+        return not (
+            alone or questions.small_talk(text) or typed_response(text) or text.lower() == "back"
+        )
+
+    def settle_seconds(self, incoming: Incoming) -> float:
+        text = incoming.text.strip()
+        if not self.joins(incoming):
+            return 0
+        if len(text) >= _PASTE_CHARACTERS:
+            return _PASTE_SECONDS
+        fragment = (
+            len(text.split()) <= FRAGMENT_WORDS
+            and not text.endswith("?")
+            and not looks_like_citation(text)
+        )
+        return _FRAGMENT_SECONDS if fragment else 0
+
+    def expire(self) -> None:
+        self._conversations.expire()
+
+    def _ask(self, row: Any, person: Person) -> tuple[Visit, Advice, Reply | None]:
+        query = query_of(row)
+        visit = self._visit(Incoming("", person, "", query.text))
+        advice = advise(visit.edition, replace(query, laws=tuple(law.id for law in visit.laws)))
+        return visit, advice, self.urgent(visit.incoming)
+
+    def _visit(self, incoming: Incoming) -> Visit:
+        return Visit(incoming, self.edition, self._conversations, self._settings)
+
+    def _load(self) -> Edition:
+        edition = load_edition(self._settings)
+        self._admit(list(edition.library.laws.values()))
+        return edition
+
+    def _is_admin(self, incoming: Incoming) -> bool:
+        person = incoming.person
+        return person.platform == "terminal" or (
+            not person.anonymous and self._settings.is_admin(person.key)
+        )
+
+    def _route(self, visit: Visit) -> Reply:
+        incoming = visit.incoming
+        if incoming.action:
+            return questions.press(visit, incoming.action)
+        command, text = _command(incoming)
+        if text:
+            checked(text)
+        if not command:
+            if incoming.attachment and len(text.split()) <= FRAGMENT_WORDS:
+                raise LawbotError(
+                    "I can't read pictures, files or voice messages. Please type what it says, "
+                    "and your question."
+                )
+            return questions.converse(visit, text)
+        if incoming.edited:
+            raise LawbotError(
+                "I don't run a command that was edited. Send it again as a new message."
+            )
+        if command in commands.HANDLERS:
+            return commands.HANDLERS[command](visit, text)
+        if command not in admin.ADMIN_COMMANDS:
+            raise LawbotError(f"I don't know /{command}. /help lists what I can do.")
+        if not self._is_admin(incoming):
+            raise LawbotError(f"Only an admin can use /{command}.")
+        return visit.show([Block(self._administer(visit, command, text))])
+
+    def _administer(self, visit: Visit, command: str, text: str) -> str:
+        if command == "status":
+            return "\n".join(admin.status(visit.edition) + self.extra_status())
+        if command == "trace":
+            return admin.trace(self._conversations.trace(text))
+        with self._changing:
+            if command == "reload":
+                return self._reload(visit.incoming)
+            change, confirmation = admin.control(self.edition, command, text)
+            change_operator(self._settings.home, change)
+            # Other edits of the file wait for /reload, which checks them against the laws.
+            saved = read_operator(self._settings.home)
+            controls = {name: getattr(saved, name) for name in ("verdicts", "blocked", "pins")}
+            self.edition = edition_of(
+                self.edition.library, self.edition.operator.model_copy(update=controls)
+            )
+            return confirmation
+
+    def _reload(self, incoming: Incoming) -> str:
+        try:
+            new = self._load()
+            admin.check(new)
+        except Exception as error:  # Whatever is wrong with the new files, the old ones serve on.
+            log.warning("reload refused: %s", type(error).__name__)
+            return f"Not reloaded: {error}\nThe old models and laws are still in use."
+        old, self.edition = self.edition, new
+        visible = {law.id for edition in (old, new) for law in edition.laws_for(incoming)}
+        return "Reloaded.\n" + (
+            "\n".join(admin.changes(old, new, visible)) or "Nothing has changed."
+        )
+
+
+def _command(incoming: Incoming) -> tuple[str, str]:
+    """The command's name, if the message is one, and the rest of its text."""
+    text = incoming.text.strip()
+    match = _COMMAND.fullmatch(text)
+    if not match:
+        return "", text
+    name, rest = match[2].lower(), match[3] or ""
+    known = name in commands.HANDLERS or name in admin.ADMIN_COMMANDS
+    asks = rest.endswith("?") or (name in ("use", "article", "block") and len(rest.split()) > 6)
+    bare = incoming.mentioned and known and (not rest or (name in _TAKES_TEXT and not asks))
+    return (name, rest) if match[1] or bare else ("", text)

@@ -1,0 +1,163 @@
+"""Questions, the interview that may follow, and the buttons under an answer."""
+
+import re
+import textwrap
+from dataclasses import replace
+
+from bot.conversations import Turn
+from bot.dialogue import commands
+from bot.dialogue.context import in_context, typed_response
+from bot.dialogue.visit import Visit
+from bot.present.answers import DISCLAIMER, answer_blocks, answer_buttons, referral
+from bot.present.provisions import listing
+from bot.reply import Block, Button, Reply, bold, say
+from bot.safeguards import advise
+from index.answer import Query
+from index.citations import Cited, looks_like_citation
+from inference.errors import LawbotError
+from inference.follow_up import Exchange, Response
+
+RESPONSES: dict[str, Response] = {"yes": "yes", "no": "no", "unsure": "unsure"}
+# The buttons that run the models again.
+ASKING_VERBS = frozenset({*RESPONSES, "back", "interview", "misread"})
+
+_GREETING = re.compile(
+    r"(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening)|help|start)(?: there| bot| lawbot)?",
+    re.I,
+)
+_THANKS = re.compile(
+    r"(?:(?:ok|okay|great|good|cool|got it|i see|thanks?(?: you)?|thx|ty|cheers|bye|goodbye"
+    r"|so much|a lot|very much)\W*)+",
+    re.I,
+)
+_FOR_A_PERSON = re.compile(
+    r"(?:.*\b(?:talk|speak) (?:to|with) |i (?:want|need) )?(?:a |an )?(?:real )?(?:human|person"
+    r"|lawyer|someone)(?: please)?",
+    re.I,
+)
+
+
+def small_talk(message: str) -> bool:
+    words = message.strip(" !.?,")
+    short = len(words) < 60 and any(p.fullmatch(words) for p in (_GREETING, _THANKS, _FOR_A_PERSON))
+    return short or not any(character.isalnum() for character in words)
+
+
+def converse(visit: Visit, message: str) -> Reply:
+    if small_talk(message):
+        words = message.strip(" !.?,")
+        if _THANKS.fullmatch(words):
+            return say("You're welcome. Ask again whenever you need to.")
+        return (
+            commands.human(visit, "")
+            if _FOR_A_PERSON.fullmatch(words)
+            else commands.start(visit, "")
+        )
+    last = None if visit.incoming.edited else visit.last_question()
+    response = typed_response(message)
+    if last and last.follow_up and response:
+        return _respond(visit, last, response)
+    if last and last.query and last.query.history and message.strip(" .!").lower() == "back":
+        return _go_back(visit, last.query)
+    if response and len(message.split()) <= 3:
+        return say(
+            "I have no question waiting for you. Tell me what happened and what you want to know."
+        )
+    if not message.strip().isdecimal() and looks_like_citation(message.strip()):
+        return commands.article(visit, message)
+    text = in_context(message, last, in_thread=bool(visit.incoming.thread))
+    return answer(
+        visit, Query(text), "I read this with your earlier message." if text != message else ""
+    )
+
+
+def answer(visit: Visit, query: Query, remark: str = "") -> Reply:
+    edition, laws = visit.edition, visit.laws_in_use
+    advice = advise(edition, replace(query, laws=tuple(law.id for law in laws)))
+    result = advice.answer
+    blocks = answer_blocks(advice, laws, edition.operator, edition.library.glossary)
+    passages = [evidence.passage for evidence in result.evidence]
+    turn = replace(
+        visit.new_turn(passage.law for passage in [*passages, *result.others]),
+        query=query,
+        verdict=result.verdict,
+        follow_up=result.follow_up,
+        passages=tuple(passage.key for passage in passages),
+        others=tuple(passage.key for passage in result.others),
+    )
+    extras = [Block(remark, "small")] if remark else []
+    if visit.incoming.attachment:
+        extras.append(Block("I can't read pictures or files, so I went by your words alone."))
+    clause = advice.application
+    if clause and visit.conversations.first_time(visit.incoming, repr(clause.key), visit.id):
+        scope = textwrap.shorten(clause.text, 500, placeholder=" …")
+        extras += [bold(f"Check that it covers you: {clause.citation}"), Block(scope, "quote")]
+    extras += commands.first_contact(visit)
+    # A question to the person stays last, above its buttons.
+    position = len(blocks) - bool(result.follow_up)
+    blocks[position:position] = extras
+    footer = [Block(f"{DISCLAIMER} Reply {visit.id}", "small")]
+    return visit.reply(blocks, turn, answer_buttons(result, visit.id, bool(query.history)), footer)
+
+
+def press(visit: Visit, action: str) -> Reply:
+    verb, turn_id, argument = [*action.split(":", 2), "", ""][:3]
+    turn = visit.own_turn(turn_id)
+    if verb == "more" and argument.isdecimal() and int(argument) < len(turn.pages):
+        return turn.pages[int(argument)]
+    if verb in ASKING_VERBS and turn.query:
+        return _ask_again(visit, verb, turn, turn.query)
+    if verb in ("up", "down", "share"):
+        return _rate(visit, verb, turn)
+    if verb == "explain":
+        return commands.explain_turn(visit, turn)
+    if verb == "others":
+        others = visit.passages(turn, turn.others)
+        blocks = [bold("Other articles that may matter"), *listing(others), commands.OPEN_ONE]
+        return visit.show(blocks, (passage.law for passage in others))
+    if verb == "text":
+        passages = {p.key[:2]: p for p in visit.passages(turn, turn.passages)}.values()
+        return commands.show_articles(visit, [Cited(p.law, p.article) for p in passages])
+    raise LawbotError("I don't know that button. Please ask again.")
+
+
+def _ask_again(visit: Visit, verb: str, turn: Turn, query: Query) -> Reply:
+    # Fails if the law has changed, since the answers so far were about the old rule.
+    visit.passages(turn, turn.passages)
+    if verb in RESPONSES:
+        return _respond(visit, turn, RESPONSES[verb])
+    if verb == "back":
+        return _go_back(visit, query)
+    if verb == "interview":
+        return answer(visit, replace(query, history=(), interview=True))
+    visit.conversations.rate(turn.id, rating=-1)
+    apology = (
+        "Sorry. Set my last answer aside. If this is the wrong rule, tell me again in other words."
+    )
+    return answer(visit, replace(query, history=(), interview=True), apology)
+
+
+def _respond(visit: Visit, turn: Turn, response: Response) -> Reply:
+    if not turn.query or not turn.follow_up:
+        raise LawbotError("I have no question waiting for you.")
+    history = (*turn.query.history, Exchange(turn.follow_up, response))
+    return answer(visit, replace(turn.query, history=history))
+
+
+def _go_back(visit: Visit, query: Query) -> Reply:
+    return answer(visit, replace(query, history=query.history[:-1]))
+
+
+def _rate(visit: Visit, verb: str, turn: Turn) -> Reply:
+    if verb == "share":
+        visit.conversations.rate(turn.id, shared=True)
+        return say("Thank you. The question is shared without your name. /forget takes it back.")
+    visit.conversations.rate(turn.id, rating=1 if verb == "up" else -1)
+    thanks = (
+        "Thank you." if verb == "up" else f"Sorry about that. {referral(visit.edition.operator)}"
+    )
+    request = "May the operator use the text of your question, without your name, to improve me?"
+    reply = visit.show([Block(f"{thanks}\n{request}")])
+    return replace(
+        reply, buttons=(*reply.buttons, (Button("Share my question", f"share:{turn.id}"),))
+    )

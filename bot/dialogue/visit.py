@@ -1,0 +1,105 @@
+"""One message being answered, with what its sender may see."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.conversations import Conversations, Turn
+from bot.edition import Edition
+from bot.incoming import Incoming
+from bot.present.paging import paginate
+from bot.reply import Block, Button, Reply
+from bot.settings import Settings
+from index.law import Law
+from index.passage import Passage, passages_of
+from inference.errors import LawbotError
+
+
+@dataclass(frozen=True)
+class Visit:
+    incoming: Incoming
+    edition: Edition
+    conversations: Conversations
+    settings: Settings
+
+    @cached_property
+    def id(self) -> str:
+        """The reply's id. A message that is handled again after a crash gets the same one."""
+        return hashlib.sha256(f"{self.incoming.chat_key} {self.incoming.id}".encode()).hexdigest()[
+            :12
+        ]
+
+    @cached_property
+    def laws(self) -> list[Law]:
+        return self.edition.laws_for(self.incoming)
+
+    @cached_property
+    def laws_in_use(self) -> list[Law]:
+        chosen = self.conversations.chosen_law(self.incoming)
+        return [law for law in self.laws if law.id == chosen] or self.laws
+
+    def last_question(self) -> Turn | None:
+        return self._allowed(self.conversations.last_question(self.incoming, besides=self.id))
+
+    def own_turn(self, turn_id: str) -> Turn:
+        turn = self._allowed(self.conversations.own(self.incoming, turn_id))
+        if turn is None:
+            raise LawbotError(
+                "That button is someone else's, or has expired. Ask me your own question."
+            )
+        return turn
+
+    def passages(self, turn: Turn, keys: Iterable[tuple[str, str, int]]) -> list[Passage]:
+        found = []
+        for law_id, number, start in keys:
+            law = self.edition.library.laws[law_id]
+            article = law.find(number) if law.date == turn.laws[law_id] else None
+            same = (
+                [p for p in passages_of(law, article) if p.paragraph.start == start]
+                if article
+                else []
+            )
+            if not same:
+                raise LawbotError(
+                    "The law that I hold has changed since that answer. Please ask again."
+                )
+            found += same
+        return found
+
+    def new_turn(self, laws: Iterable[Law]) -> Turn:
+        models = self.edition.library.models.bundle.version
+        return Turn(self.id, {law.id: law.date for law in laws}, models, created=time.time())
+
+    def reply(
+        self,
+        blocks: Sequence[Block],
+        turn: Turn,
+        buttons: tuple[tuple[Button, ...], ...] = (),
+        footer: Sequence[Block] = (),
+    ) -> Reply:
+        """The first page. The turn is stored if anything can come back to it."""
+        outcome = turn.verdict or "command"
+        whole = self.incoming.person.platform == "terminal"
+        *earlier, last = [(*blocks, *footer)] if whole else paginate(blocks, footer)
+        pages = [
+            Reply(
+                page,
+                ((Button(f"More ({i + 2} of {len(earlier) + 1})", f"more:{turn.id}:{i + 1}"),),),
+                outcome,
+            )
+            for i, page in enumerate(earlier)
+        ] + [Reply(last, buttons, outcome)]
+        if earlier or buttons:
+            self.conversations.save(
+                self.incoming, replace(turn, pages=tuple(pages) if earlier else ())
+            )
+        return pages[0]
+
+    def show(self, blocks: Sequence[Block], laws: Iterable[Law] = ()) -> Reply:
+        return self.reply(blocks, self.new_turn(laws))
+
+    def _allowed(self, turn: Turn | None) -> Turn | None:
+        """Access may have been withdrawn since."""
+        return turn if turn and set(turn.laws) <= {law.id for law in self.laws} else None

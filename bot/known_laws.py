@@ -1,0 +1,42 @@
+"""Recognise a law that we ship warnings for."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from index.law import Law
+
+
+class _Note(BaseModel):
+    articles: list[str]
+    text: str
+    when: str = ""
+
+
+class KnownLaw(BaseModel):
+    jurisdiction: str
+    signature: dict[str, str]
+    notes: list[_Note]
+
+    def notes_on(self, law: Law) -> dict[str, str]:
+        return {
+            n: note.text for note in self.notes for n in note.articles if _says(law, n, note.when)
+        }
+
+
+def recognise(law: Law) -> KnownLaw | None:
+    matching = (k for k in _known() if all(_says(law, *mark) for mark in k.signature.items()))
+    return next(matching, None)
+
+
+def _says(law: Law, number: str, words: str) -> bool:
+    article = law.find(number)
+    return article is not None and words in article.text.lower()
+
+
+@cache
+def _known() -> list[KnownLaw]:
+    document = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [KnownLaw(**law) for law in document["laws"]]

@@ -1,0 +1,1 @@
+"""Answers and provisions as neutral replies."""

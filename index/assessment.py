@@ -1,0 +1,145 @@
+"""Search for a question's article and read it: everything that the models have to say."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from index.citations import mentioned_numbers, resolve
+from index.library import SERVED_LANGUAGE, Library
+from index.passage import Passage
+from index.premise import Premise, select_premise
+from index.search import Hit
+from inference.errors import LawbotError
+from inference.question import Question
+from inference.reader import MarkedPassage, Reading
+
+_USUAL_TOKENS = 150
+_MOST_TOKENS = 330
+_MOST_READINGS = 3
+# The relevance that an unread article is credited with, in deciding whether to read it.
+_HOPED_RELEVANCE = 1.5
+_ALSO_RELEVANT = 0.25
+
+
+@dataclass(frozen=True)
+class Candidate:
+    hit: Hit
+    premise: Premise
+    reading: Reading
+
+    @property
+    def marked(self) -> list[tuple[Passage, int, MarkedPassage]]:
+        """Each passage read, with its excerpt's offset, from the most relevant down."""
+        read = zip(self.premise.excerpts, self.reading.passages, strict=True)
+        ranked = sorted(
+            read,
+            key=lambda pair: -pair[1].relevance - (pair[0].passage.key == self.hit.passage.key),
+        )
+        return [(excerpt.passage, excerpt.start, marked) for excerpt, marked in ranked]
+
+    @property
+    def relevance(self) -> float:
+        return max(passage.relevance for passage in self.reading.passages)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`share` is the chosen candidate's chance against all the hits, read or not."""
+
+    question: Question
+    hits: tuple[Hit, ...]
+    chosen: Candidate | None
+    share: float
+    given: bool
+
+
+def find(
+    library: Library,
+    text: str,
+    question: Question,
+    laws: Sequence[str] | None,
+    given: Sequence[str] = (),
+) -> list[Hit]:
+    in_play = [law for law in library.laws.values() if laws is None or law.id in laws]
+    cited = [resolve(citation, in_play) for citation in given]
+    if repealed := next((c.article for c in cited if c.article.repealed), None):
+        raise LawbotError(f"{repealed.citation()} is repealed, so nothing is answered from it.")
+    if not library.passages:
+        return []
+    searcher, vector = library.searcher, library.models.encoder.encode(text)
+    if cited:
+        return searcher.search(
+            text, vector, question.kind, searcher.among(p for c in cited for p in c.passages)
+        )
+    ids = [law.id for law in in_play]
+    hits = searcher.search(text, vector, question.kind, searcher.within(ids))
+    numbers = mentioned_numbers(text)
+    named = [
+        p
+        for p in library.passages
+        if numbers and p.article.number.lower() in numbers and p.law.id in ids
+    ]
+    if not named:
+        return hits
+    first = searcher.search(text, vector, question.kind, searcher.among(named))
+    return first + [hit for hit in hits if hit.passage not in named]
+
+
+def relevant(library: Library, hits: Sequence[Hit]) -> list[Passage]:
+    """The articles needed: the best, its close rivals, and a few that it leans on."""
+    if not hits:
+        return []
+    leaned_on = library.leaned_on(hits[0].passage)
+    needed = [hit.passage for hit in hits[:3] if hit is hits[0] or hit.chance >= _ALSO_RELEVANT]
+    ranked = {hit.passage.key[:2] for hit in hits[:8]}
+    needed += [p for p in leaned_on if len(leaned_on) <= 3 or p.key[:2] in ranked]
+    return list({passage.key[:2]: passage for passage in needed}.values())
+
+
+def assess(library: Library, question: Question, hits: Sequence[Hit], given: bool) -> Assessment:
+    weight = library.models.calibration.rerank
+    scores = [hit.score for hit in hits]
+    read: dict[int, Candidate] = {}
+    for rank, hit in enumerate(hits[: 1 if given else _MOST_READINGS]):
+        if read and hit.score + weight * _HOPED_RELEVANCE < max(scores[i] for i in read):
+            break
+        candidate = read_hit(library, question, hit, hits[1:] if given else ())
+        if candidate is None:
+            break
+        read[rank] = candidate
+        scores[rank] += weight * candidate.relevance
+    if not read:
+        return Assessment(question, tuple(hits), None, 0.0, given)
+    best = max(read, key=scores.__getitem__)
+    share = math.exp(scores[best] - np.logaddexp.reduce(scores))
+    return Assessment(question, tuple(hits), read[best], share, given)
+
+
+def read_hit(
+    library: Library, question: Question, hit: Hit, also: Sequence[Hit] = ()
+) -> Candidate | None:
+    lead = hit.passage
+    if lead.law.language != SERVED_LANGUAGE:
+        return None
+    leaned_on = library.leaned_on(lead)
+    own = [p for p in lead.cited if p.article is lead.article]
+    passages = [
+        lead,
+        *(other.passage for other in also),
+        *leaned_on[:3],
+        *own,
+        *library.changed_by(lead),
+    ]
+    passages += [*hit.passages[1:], *(p for other in also for p in other.passages[1:])]
+    reader = library.models.reader
+    needed = [lead, *leaned_on[:2], *(p for other in also for p in other.passages)]
+    size = sum(len(reader.tokenizer.encode(passage.text)) for passage in needed)
+    budget = min(max(size, _USUAL_TOKENS), _MOST_TOKENS)
+    premise = select_premise(reader.tokenizer, question, passages, budget)
+    return (
+        Candidate(hit, premise, reader.read(premise.texts, premise.facts, question.claim))
+        if premise
+        else None
+    )

@@ -1,0 +1,103 @@
+"""Citations as people type them: `705`, `civil:705`, `art 5(2)`, `26 U.S.C. § 280A`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from index.law import Article, Law
+from index.passage import Passage, passages_of
+from index.references import NUMBER
+from inference.errors import LawbotError
+
+_UNIT = r"(?:articles?|art\.?|sections?|sec\.?|ss?\.?|§+)"
+_FROM_NUMBER = (
+    rf"(?P<number>{NUMBER})"
+    r"(?:\s*(?:\(|,? para(?:graph|\.)? \(?)(?P<label>\w{1,4}(?:\.\d)?)\)?(?:\(\w{1,5}\))*)?"
+    r"(?:,? (?:of )?(?P<after>[^\d\s].*?))??\.?"
+)
+# A number that is marked as a provision's comes first: in "26 U.S.C. § 280A" it isn't the 26.
+_MARKED = re.compile(
+    rf"(?P<before>.*?)(?:[:, ]*(?<![\w.]){_UNIT} ?|:|(?<=U\.S\.C\.) |(?<=USC) ){_FROM_NUMBER}", re.I
+)
+_BARE = re.compile(rf"(?:(?P<before>\D+) )?{_FROM_NUMBER}", re.I)
+_MENTION = re.compile(
+    rf"\b(?:article|art\.?|section) ?({NUMBER})(?!(?:\(\w+\))* of (?!the (?:civil )?code))", re.I
+)
+_LONGEST = 160
+
+
+@dataclass(frozen=True)
+class Cited:
+    law: Law
+    article: Article
+    label: str = ""
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [
+            p for p in passages_of(self.law, self.article) if self.label in ("", p.paragraph.label)
+        ]
+
+
+def looks_like_citation(text: str) -> bool:
+    """Tell "Civil Code art 5" from a sentence that happens to hold a number."""
+    match = _parse(text)
+    if not match:
+        return False
+    name = _name(match)
+    prose = re.search(r"\b(?:is|are|must|may|shall|appl\w+|do|does|can|what|if)\b", name, re.I)
+    return not name or (match.re is _MARKED and not prose)
+
+
+def resolve(text: str, laws: Collection[Law]) -> Cited:
+    """Never a guess: a citation of a law that isn't loaded, or of several, is an error."""
+    law_id, _, number = text.strip().rpartition(":")
+    # Schedules have numbers that no pattern describes.
+    exact = [Cited(law, a) for law in laws if law_id in ("", law.id) and (a := law.find(number))]
+    match = _parse(text)
+    if not exact and not match:
+        raise LawbotError("That isn't a citation that I can read. Write it like “Article 5(2)”.")
+    found = exact or (_find(match, laws) if match else [])
+    if len(found) > 1:
+        choices = ", ".join(f"{cited.law.id}:{cited.article.number}" for cited in found[:8])
+        raise LawbotError(f"Several laws have that number. Name one: {choices}.")
+    return found[0]
+
+
+def mentioned_numbers(question: str) -> list[str]:
+    return [number.lower() for number in _MENTION.findall(question)]
+
+
+def _parse(text: str) -> re.Match[str] | None:
+    text = " ".join(text.replace("–", "-").split())
+    return _MARKED.fullmatch(text) or _BARE.fullmatch(text) if len(text) <= _LONGEST else None
+
+
+def _name(match: re.Match[str]) -> str:
+    return " ".join(filter(None, (match["before"], match["after"])))
+
+
+def _find(match: re.Match[str], laws: Collection[Law]) -> list[Cited]:
+    name = _name(match)
+    named = [law for law in laws if law.id == name] or [law for law in laws if _names(name, law)]
+    if not named:
+        raise LawbotError(f"I hold no law called “{name}”.")
+    found = [
+        Cited(law, a, match["label"] or "") for law in named if (a := law.find(match["number"]))
+    ]
+    if not found:
+        where = named[0].title if len(named) == 1 else "the laws that I hold"
+        raise LawbotError(f"There is no provision numbered {match['number']} in {where}.")
+    if with_label := [cited for cited in found if cited.passages]:
+        return with_label
+    # An article without paragraphs may have items under such a label.
+    if any(item.label == found[0].label for item in found[0].article.paragraphs[0].items):
+        return [Cited(found[0].law, found[0].article)]
+    raise LawbotError(f"{found[0].article.citation()} has no paragraph ({match['label']}).")
+
+
+def _names(name: str, law: Law) -> bool:
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"[^\W\d_]+|\d+", text.lower().replace(".", ""))) - {"the", "of"}
+
+    return words(name) <= words(f"{law.id} {law.title} {law.jurisdiction}")

@@ -1,0 +1,115 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inference.follow_up import Exchange, follow_up
+from inference.quantities import comparisons
+from inference.question import understand
+
+
+@pytest.mark.parametrize(
+    ("message", "facts", "claim"),
+    [
+        ("I signed at 16. Can I cancel it?", "I signed at 16.", "I can cancel it."),
+        ("Is it too late to sue?", "", "It is too late to sue."),
+        ("Don’t I have to pay?", "", "I do have to pay."),
+        (
+            "Does the new owner of the flat have to repay me?",
+            "",
+            "The new owner of the flat does have to repay me.",
+        ),
+        ("Is my old contract still valid?", "", "My old contract is still valid."),
+        ("he broke my bike can i make him pay", "he broke my bike.", "I can make him pay."),
+        ("If he sells it, must I leave?", "", "If he sells it, I must leave."),
+        ("He owes nothing, right?", "", "He owes nothing."),
+        ("no water\n3 week\ni stop rent ok?", "no water 3 week", "I stop rent ok."),
+        ("Can he keep it? What do I do?", "", "He can keep it."),
+        ("I want to know if he must repay me.", "", "He must repay me."),
+    ],
+)
+def test_a_yes_or_no_question_becomes_a_claim(message, facts, claim):
+    question = understand(message)
+    assert (question.kind, question.facts, question.claim) == ("polar", facts, claim)
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("How long can he keep it?", "open"),
+        ("shed fell on my car who pays", "open"),
+        ("lent him cash how much interest can i ask", "open"),
+        ("When he left, could I change the lock?", "polar"),
+        ("I can't pay my rent.", "open"),
+        ("landlord not fix heater", "open"),
+        ("A lent B a horse. B may sell it without asking.", "statement"),
+    ],
+)
+def test_kinds(message, kind):
+    assert understand(message).kind == kind
+
+
+def test_of_two_questions_the_last_is_decided_and_the_other_kept():
+    question = understand("He left. Can he come back? Must I wait?")
+    assert (question.facts, question.claim, question.others) == (
+        "He left.",
+        "I must wait.",
+        ("Can he come back?",),
+    )
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["can", "i", "?", ",", "is", "the", "what", "right", ".", "\n", "pls", "so", "if", "😀"]
+        ),
+        min_size=1,
+    )
+)
+def test_any_jumble_gives_a_claim(words):
+    message = " ".join(words)
+    assert understand(message).claim
+    assert not follow_up(f"if {message} x").text.endswith(" ")
+
+
+@pytest.mark.parametrize(
+    ("condition", "question", "state_after_yes"),
+    [
+        ("If the parties have not fixed a date", "Have the parties fixed a date?", "unmet"),
+        ("if the keeper loses the goods", "Does the keeper lose the goods?", "met"),
+        ("unless the buyer has a receipt", "Does the buyer have a receipt?", "met"),
+        ("if it is lost and nobody asks", "Is it true that it is lost and nobody asks?", "met"),
+        ("excluding ordinary wear", "Is this about “ordinary wear”?", "met"),
+        (
+            "A guest who stays late",
+            "Does this describe your case: “a guest who stays late”?",
+            "met",
+        ),
+    ],
+)
+def test_a_condition_becomes_a_question(condition, question, state_after_yes):
+    asked = follow_up(condition)
+    assert (asked.text, asked.state("yes"), asked.state("unsure")) == (
+        question,
+        state_after_yes,
+        "unknown",
+    )
+
+
+def test_an_exchange_becomes_a_fact():
+    assert Exchange("Is the rent late", "yes").as_fact() == "The rent is late."
+    assert Exchange("Is the rent late?", "no").as_fact() == "It is not true that the rent is late."
+
+
+@pytest.mark.parametrize(
+    ("message", "statute", "expected"),
+    [
+        ("18 months ago", "within two years", ["18 months is less than two years."]),
+        ("I'm 21", "under 20 years of age", ["Age 21 is more than age 20."]),
+        ("a 16-year-old", "for ten years", []),
+        ("1.5 million yen", "over 900,000 yen", ["1.5 million yen is more than 900,000 yen."]),
+        ("30 days", "one month", []),
+        ("40 dollars", "50 yen", []),
+    ],
+)
+def test_quantities_are_compared_in_code(message, statute, expected):
+    assert comparisons(message, statute) == expected

@@ -1,0 +1,139 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.present.paging import paginate
+from bot.reply import MAX_BLOCK_UTF16, MAX_MARKS, MAX_REPLY_UTF16, Block, Mark, utf16_length
+from index.decompose import rules_of
+from index.law import Article, Law
+from index.passage import passages_of
+from inference.rules import Condition, Rule
+from inference.spans import KINDS, Span, spans_to_tags, tags_to_spans, word_ranges
+from inference.tagger import best_paths
+
+
+def decomposed(markup):
+    """Rules from text marked as <R …>, <E …> and <U …>."""
+    text, opened, spans = "", [], []
+    for piece in re.split(r"(<[REU] |>)", markup):
+        if piece == ">":
+            kind, start = opened.pop()
+            spans.append(Span(kind, ((start, len(text)),)))
+        elif piece.startswith("<"):
+            opened.append((KINDS[piece[1]], len(text)))
+        else:
+            text += piece
+    article = Article("1", text)
+    (passage,) = passages_of(Law("x", "X", (article,)), article)
+    return rules_of(passage, sorted(spans, key=lambda span: span.start))
+
+
+def words(groups):
+    return [[condition.text for condition in group] for group in groups]
+
+
+@pytest.mark.parametrize(
+    ("markup", "requisites", "exceptions"),
+    [
+        ("<R If a> and <R if b>, <E x>.", [["If a"], ["if b"]], []),
+        ("<R If a>, or <R if b>, <E x>.", [["If a", "if b"]], []),
+        ("<R Unless a>, <E x> <R even if b>.", [], [[["Unless a"]]]),
+        ("<E X>; <U provided, however, that <E this does not apply> <R if a>>.", [], [[["if a"]]]),
+        (
+            "<R If harm (excluding ordinary wear) occurs>, <E x>.",
+            [["If harm (excluding ordinary wear) occurs"]],
+            [[["excluding ordinary wear"]]],
+        ),
+        (
+            "<E X> <R in the following cases>:\n(i) <R if a>; and\n(ii) <R if b>.",
+            [["if a", "if b"]],
+            [],
+        ),
+        ("<E X> <R if>\n(a) <R a>; and\n(b) <R b>.", [["a"], ["b"]], []),
+        (
+            "<E X> <R except in the following cases>:\n(i) <R a>; or\n(ii) <R b>.",
+            [],
+            [[["a", "b"]]],
+        ),
+    ],
+)
+def test_decomposition_keeps_and_or_and_unless(markup, requisites, exceptions):
+    (rule,) = decomposed(markup)
+    assert (words(rule.requisites), [words(groups) for groups in rule.exceptions]) == (
+        requisites,
+        exceptions,
+    )
+
+
+def test_the_same_applies_borrows_the_effect():
+    assert [
+        r.effect for r in decomposed("<R If a>, <E x pays>. <E The same applies> <R if b>.")
+    ] == ["x pays"] * 2
+
+
+def test_a_proviso_that_adds_a_duty_qualifies_the_rule():
+    (rule,) = decomposed("<E X may enter>; <U provided, however, that <E X must pay>>.")
+    assert (rule.qualified, rule.exceptions) == (True, ())
+
+
+def test_three_valued_logic_agrees_with_every_way_of_settling_the_unknowns():
+    a, b, c, d, e = conditions = [Condition("", letter, (0, 1)) for letter in "abcde"]
+    rule = Rule("", ((a,), (b, c)), (((d,), (e,)),))
+    for states in itertools.product(["met", "unmet", "unknown"], repeat=5):
+        worlds = itertools.product(
+            *({"met": [1], "unmet": [0], "unknown": [0, 1]}[s] for s in states)
+        )
+        results = {bool(w[0] and (w[1] or w[2]) and not (w[3] and w[4])) for w in worlds}
+        known = dict(zip(conditions, states, strict=True))
+        assert rule.applies(known) == (min(results) if len(results) == 1 else None)
+        assert bool(rule.open_conditions(known)) == (len(results) == 2)
+
+
+def test_an_effectuation_that_shares_its_head_survives_the_tags():
+    text = "A guest who smokes must pay; provided that he stays."
+    spans = (
+        Span("effectuation", ((0, 7), (19, 27))),
+        Span("requisite", ((0, 18),)),
+        Span("exception", ((29, 51),)),
+    )
+    assert tags_to_spans(word_ranges(text), spans_to_tags(word_ranges(text), spans)) == spans
+
+
+@given(st.integers(0, 10_000), st.integers(1, 4))
+def test_viterbi_finds_the_best_path(seed, length):
+    random = np.random.default_rng(seed)
+    scores, moves = random.normal(size=(length, 2, 3)), random.normal(size=(2, 3, 3))
+    for layer, path in enumerate(best_paths(scores, moves)):
+        totals = {
+            tags: scores[range(length), layer, tags].sum()
+            + sum(moves[layer][step] for step in itertools.pairwise(tags))
+            for tags in itertools.product(range(3), repeat=length)
+        }
+        assert tuple(path) == max(totals, key=totals.get)
+
+
+@given(st.text("ab 😀.\n", min_size=1, max_size=40), st.integers(1, 300), st.integers(1, 90))
+def test_pages_fit_and_lose_no_character_and_no_mark(unit, repeats, step):
+    text = unit * repeats + "z"
+    marks = tuple(Mark("bold", i, min(len(text), i + 3)) for i in range(0, len(text), step + 3))
+    pages = paginate([Block(text, "quote", marks)], [Block("footer")])
+
+    def letters(blocks, only_marked):
+        parts = (
+            (b.text[m.start : m.end] for b in blocks for m in b.marks)
+            if only_marked
+            else (b.text for b in blocks)
+        )
+        return "".join("".join(parts).split())
+
+    blocks = [block for page in pages for block in page[:-1]]
+    for only_marked in (False, True):
+        assert letters(blocks, only_marked) == letters([Block(text, marks=marks)], only_marked)
+    assert all(0 < utf16_length(block.text) <= MAX_BLOCK_UTF16 for block in blocks)
+    for page in pages:
+        assert sum(utf16_length(block.text) for block in page) <= MAX_REPLY_UTF16
+        assert sum(len(block.marks) for block in page) <= MAX_MARKS

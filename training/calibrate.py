@@ -1,0 +1,159 @@
+"""Fit a bundle's fusion, gates and thresholds on questions that training never saw."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from sklearn.linear_model import LogisticRegression
+from tqdm import tqdm
+
+from index import counsel
+from index.assessment import Assessment, assess
+from index.finding import Finding
+from index.library import Library
+from index.search import SIGNALS, fusion_name
+from inference.calibration import Gate
+from inference.question import understand
+from training.bundles import update_manifest
+from training.evaluation.cases import Case
+from training.evaluation.measures import holds, is_gold
+
+# Above the .95 that is promised, since real questions are harder than written ones.
+_VERDICT_PRECISION = 0.97
+_QUOTE_PRECISION = 0.93
+_DIRECTION_PRECISION = 0.95
+_WRONGLY_REFUSED = 0.035
+_NEEDLESS_DEPENDS = 0.15
+
+
+@dataclass(frozen=True)
+class Seen:
+    case: Case
+    library: Library
+    assessment: Assessment
+
+    @property
+    def finding(self) -> Finding:
+        assert self.assessment.chosen
+        return Finding(self.library, self.assessment, self.assessment.chosen)
+
+
+def fit_fusion(libraries: Mapping[str, Library], cases: Sequence[Case], folder: Path) -> None:
+    examples: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {"question": [], "statement": []}
+    for case in cases:
+        library = libraries[case.law]
+        searcher, vector = library.searcher, library.models.encoder.encode(case.text)
+        candidates, signals = searcher.signals(case.text, vector, searcher.within(library.laws))
+        gold = np.array([is_gold(case, searcher.passages[i]) for i in candidates])
+        if gold.any():
+            examples[fusion_name(understand(case.text).kind)].append((signals.astype(float), gold))
+
+    def fit(rows: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
+        def loss(weights: np.ndarray) -> float:
+            misses = (
+                logsumexp(signals @ weights) - logsumexp(signals[gold] @ weights)
+                for signals, gold in rows
+            )
+            return float(sum(misses) + 0.01 * weights @ weights)
+
+        fitted = minimize(loss, np.ones(len(SIGNALS)), bounds=[(0, None)] * len(SIGNALS), tol=1e-6)
+        return dict(zip(SIGNALS, fitted.x.round(2).tolist(), strict=True))
+
+    update_manifest(folder, fusion={kind: fit(rows) for kind, rows in examples.items()})
+
+
+def read_all(libraries: Mapping[str, Library], cases: Sequence[Case]) -> list[Seen]:
+    seen = []
+    for case in tqdm(cases, "Reading", mininterval=30):
+        library = libraries[case.law]
+        assessment = assess(
+            library, understand(case.text), counsel.search(library, case.text), False
+        )
+        seen += [Seen(case, library, assessment)] if assessment.chosen else []
+    return seen
+
+
+def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
+    def on_article(case: Case, finding: Finding) -> bool:
+        return is_gold(case, finding.passage)
+
+    search = ("best_meaning", "best_words", "meaning", "share", "relevance", "statement")
+    article = _Fit([(s.case, s.finding) for s in seen], search, on_article).gate(0.8)
+    for library in {id(s.library): s.library for s in seen}.values():
+        library.models.calibration.article = article
+    rows = [(s.case, s.finding) for s in seen]
+    polar = [(case, f) for case, f in rows if f.assessment.question.kind != "open"]
+    decidable = [(case, f) for case, f in polar if case.answer in ("yes", "no")]
+    opens = [(case, f) for case, f in rows if f.assessment.question.kind == "open"]
+    reading = ("article", "margin", "decided", "consistent", "statement")
+
+    uncovered = _Fit(rows, search, lambda case, _: case.answer == "unknown")
+    lean = _Fit(decidable, reading, lambda case, f: f.lean == case.answer)
+    verdict = _Fit(
+        polar, (*reading, "missing"), lambda c, f: f.lean == c.answer and on_article(c, f)
+    )
+    depends = _Fit(
+        polar, (*reading, "missing"), lambda c, f: c.answer == "depends" and on_article(c, f)
+    )
+    quoting = ("article", "relevance", "answer", "one_sentence", "one_passage")
+    quote = _Fit(
+        opens, quoting, lambda c, f: holds(f.quotation[0].text[slice(*f.quotation[1])], c.quote)
+    )
+
+    statements = np.array([f.signals["statement"] > 0 for _, f in polar])
+    stated = [
+        verdict.precise_from(_VERDICT_PRECISION, among) for among in (statements, ~statements)
+    ]
+    yes_or_no = np.array([case.answer in ("yes", "no") for case, _ in polar]) & ~statements
+    update_manifest(
+        folder,
+        article=article,
+        uncovered=uncovered.gate(
+            np.quantile(uncovered.chances[~uncovered.labels], 1 - _WRONGLY_REFUSED)
+        ),
+        lean=lean.gate(0.5),
+        verdict=verdict.gate(max(stated)),
+        depends=depends.gate(np.quantile(depends.chances[yes_or_no], 1 - _NEEDLESS_DEPENDS)),
+        quote=quote.gate(quote.precise_from(_QUOTE_PRECISION)),
+        direction=_direction_threshold(
+            [(c, f) for c, f in polar if c.direction and on_article(c, f)]
+        ),
+    )
+
+
+class _Fit:
+    def __init__(
+        self,
+        rows: Sequence[tuple[Case, Finding]],
+        names: Sequence[str],
+        label: Callable[[Case, Finding], bool],
+    ) -> None:
+        signals = np.array([[finding.signals[name] for name in names] for _, finding in rows])
+        self.labels = np.array([label(*row) for row in rows])
+        scale = signals.std(axis=0) + 1e-6
+        model = LogisticRegression(max_iter=2000).fit(signals / scale, self.labels)
+        self.chances = model.predict_proba(signals / scale)[:, 1]
+        self._weights = dict(zip(names, (model.coef_[0] / scale).round(4).tolist(), strict=True))
+        self._bias = round(float(model.intercept_[0]), 4)
+
+    def gate(self, threshold: float) -> Gate:
+        return Gate(weights=self._weights, bias=self._bias, threshold=round(float(threshold), 4))
+
+    def precise_from(self, precision: float, among: np.ndarray | slice = slice(None)) -> float:
+        return _precise_from(self.chances[among], self.labels[among], precision, never=1.0)
+
+
+def _precise_from(scores: np.ndarray, right: np.ndarray, precision: float, never: float) -> float:
+    """The lowest score from which that share of the rows is right."""
+    order = np.argsort(-scores)
+    enough = np.flatnonzero(np.cumsum(right[order]) / np.arange(1, len(order) + 1) >= precision)
+    return float(scores[order][enough[-1]]) if len(enough) else never
+
+
+def _direction_threshold(rows: Sequence[tuple[Case, Finding]]) -> float:
+    directions = np.array([finding.candidate.reading.direction for _, finding in rows])
+    right = (directions > 0) == np.array([case.direction == "yes" for case, _ in rows])
+    return round(_precise_from(np.abs(directions), right, _DIRECTION_PRECISION, never=1e9), 3)

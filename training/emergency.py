@@ -1,0 +1,47 @@
+"""Fit the emergency detector on an encoder's vectors. A new encoder needs it fitted again."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from inference.emergency import EmergencyDetector, cues
+from inference.encoder import Encoder
+from inference.models import EMERGENCY
+from training.bundles import update_manifest
+from training.questions import own_questions
+
+FOLDER = Path(__file__).parent / "data/emergencies"
+
+_VECTOR_SCALE = 8
+_FALSE_ALARMS = 0.012
+
+
+def messages(name: str) -> list[tuple[str, bool]]:
+    lines = (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [(row["text"], row["urgent"]) for row in map(json.loads, lines)]
+
+
+def fit_emergency(encoder: Encoder, folder: Path) -> None:
+    ordinary = [row.text for row in own_questions("train-*", "search-[abc]")]
+    texts, labels = zip(*messages("train"), *((text, False) for text in ordinary[::4]), strict=True)
+    words = CountVectorizer(analyzer=cues, min_df=2)
+    vectors = np.array([encoder.encode(text) for text in texts])
+    features = sparse.hstack([_VECTOR_SCALE * vectors, words.fit_transform(texts)])
+    (weights,) = (
+        LogisticRegression(C=0.3, class_weight="balanced", max_iter=500).fit(features, labels).coef_
+    )
+    size = vectors.shape[1]
+    named = zip(words.get_feature_names_out(), weights[size:].round(3).tolist(), strict=True)
+    vector = (_VECTOR_SCALE * weights[:size]).round(3).tolist()
+    detector = EmergencyDetector(
+        vector, {cue: weight for cue, weight in named if abs(weight) > 0.01}, 0
+    )
+    scores = [detector.score(encoder, row.text) for row in own_questions("calibration*")]
+    fitted = asdict(detector) | {"bias": -round(float(np.quantile(scores, 1 - _FALSE_ALARMS)), 3)}
+    (folder / EMERGENCY).write_text(json.dumps(fitted, separators=(",", ":")), encoding="utf-8")
+    update_manifest(folder)

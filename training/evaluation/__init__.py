@@ -1,0 +1,1 @@
+"""Measuring search and verdicts. Nothing here needs torch."""
