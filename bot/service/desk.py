@@ -48,23 +48,21 @@ class Desk:
         self._opening_home: set[Person] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def resume(self) -> None:
+    async def resume(self) -> None:
         """Queue what the last run left unfinished."""
-        for entry in self._inbox.unfinished():
+        for entry in await self._inbox.unfinished():
             if entry.incoming.person.platform in self._transports:
                 self._enqueue(entry)
 
-    def accept(self, arrival: Arrival) -> None:
+    async def accept(self, arrival: Arrival) -> None:
         # JSON can carry half a surrogate pair, which nothing downstream can encode.
         text = arrival.incoming.text.encode(errors="replace").decode()
         incoming = replace(arrival.incoming, text=text)
         platform = incoming.person.platform
-        if arrival.overheard and not self._inbox.follows(incoming):
+        entry = await self._inbox.add(replace(arrival, incoming=incoming))
+        if entry is None:
+            MESSAGES.labels(platform, "ignored").inc()
             return
-        if self._inbox.has_seen(incoming):
-            MESSAGES.labels(platform, "duplicate").inc()
-            return
-        entry = self._inbox.add(replace(arrival, incoming=incoming))
         if incoming.action:
             self._signal(self._transports[platform].acknowledge_press, entry)
         if refusal := self.limits.refusal(incoming):
@@ -105,9 +103,9 @@ class Desk:
             first, burst = line.entries[0], line.entries[:1]
             if first.reply is None:
                 burst, first.reply = await self._answer(line)
-                self._inbox.update(first, absorbed=burst[1:])
+                await self._inbox.update(first, absorbed=burst[1:])
             await self._courier.deliver(first.arrival, first.reply)
-            self._inbox.finish(first)
+            await self._inbox.finish(first)
             for entry in burst:
                 line.entries.remove(entry)
                 self.limits.leave(entry.incoming.person)
@@ -139,9 +137,9 @@ class Desk:
             log_failure("answer_failed", error, message=first.number)
             return burst, FAILED
 
-    def _note_start(self, entry: Entry, lane: str) -> None:
+    async def _note_start(self, entry: Entry, lane: str) -> None:
         entry.starts += 1
-        self._inbox.update(entry)
+        await self._inbox.update(entry)
         if lane != "quick" and time.time() - entry.received > _TYPING_SECONDS:
             self._show_typing(entry)
 
@@ -162,13 +160,13 @@ class Desk:
         self._being_warned.add(key)
         entry.warned = await self._courier.send(person.platform, entry.arrival.address, warning)
         self._being_warned.remove(key)
-        self._inbox.update(entry)
+        await self._inbox.update(entry)
 
     async def _turn_away(self, entry: Entry, notice: Reply | None) -> None:
         await self._screen(entry)
         if notice:
             await self._courier.deliver(entry.arrival, notice)
-        self._inbox.finish(entry)
+        await self._inbox.finish(entry)
 
     async def _publish_home(self, person: Person, address: Address) -> None:
         try:

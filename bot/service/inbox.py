@@ -1,43 +1,43 @@
-"""Messages on disk, from before the platform is told of their arrival until they are replied to.
-
-Calls are synchronous and made on the event loop: checking, storing and queueing a message is then
-one step that no second delivery can come between.
-"""
+"""Messages on disk, from before the platform hears of their arrival until they are replied to."""
 
 import hashlib
-import sqlite3
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
+from sqlite_utils import Database
 
 from bot.incoming import Incoming
 from bot.reply import Reply
-from bot.service.database import open_private
+from bot.service.commits import Commits
 from bot.service.logs import log_failure
 from bot.service.transport import Arrival
+from inference.errors import LawbotError
+
+Statement = tuple[str, Sequence[object]]
 
 DAY = 86_400
 # Both platforms give up on a delivery within a day.
 _SEEN_SECONDS = 2 * DAY
-_MIGRATIONS = (
-    """
-    CREATE TABLE messages (
-        number INTEGER PRIMARY KEY AUTOINCREMENT,
-        arrival BLOB NOT NULL,
-        received REAL NOT NULL,
-        reply BLOB,
-        warned INTEGER NOT NULL DEFAULT 0,
-        starts INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE seen (digest BLOB PRIMARY KEY, at REAL NOT NULL) WITHOUT ROWID;
-    CREATE TABLE threads (digest BLOB PRIMARY KEY, at REAL NOT NULL) WITHOUT ROWID
-    """,
-)
 _ARRIVAL = TypeAdapter(Arrival)
 _REPLY = TypeAdapter(Reply)
+
+
+def _create_tables(database: Database) -> None:
+    database.execute(
+        """CREATE TABLE messages (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            arrival BLOB NOT NULL,
+            received REAL NOT NULL,
+            reply BLOB,
+            warned INTEGER NOT NULL DEFAULT 0,
+            starts INTEGER NOT NULL DEFAULT 0
+        )"""
+    )
+    for name in ("seen", "threads"):
+        database.table(name).create({"digest": bytes, "at": float}, pk="digest")
 
 
 @dataclass(eq=False)
@@ -58,30 +58,30 @@ class Entry:
 
 class Inbox:
     def __init__(self, path: Path) -> None:
-        self._db = open_private(path, _MIGRATIONS)
+        self._commits = Commits(path, [_create_tables])
 
-    def has_seen(self, incoming: Incoming) -> bool:
-        return self._holds("seen", _message_digest(incoming))
+    async def add(self, arrival: Arrival) -> Entry | None:
+        """None for a second delivery, and for talk overheard in a thread that isn't followed."""
+        now, incoming, stored = time.time(), arrival.incoming, _ARRIVAL.dump_json(arrival)
+        message = _digest(incoming.person.platform, incoming.id)
+        thread = _digest(incoming.person.key, incoming.chat, incoming.thread)
 
-    def follows(self, incoming: Incoming) -> bool:
-        """Whether this person has spoken to the bot in this thread."""
-        return self._holds("threads", _thread_digest(incoming))
-
-    def add(self, arrival: Arrival) -> Entry:
-        now, incoming = time.time(), arrival.incoming
-        with self._db.atomic():
-            self._db.execute("INSERT INTO seen VALUES (?, ?)", [_message_digest(incoming), now])
+        def add(database: Database) -> Entry | None:
+            followed = not arrival.overheard or _holds(database, "threads", thread)
+            if not followed or _holds(database, "seen", message):
+                return None
+            database.execute("INSERT INTO seen VALUES (?, ?)", [message, now])
             if incoming.thread:
-                self._db.execute(
-                    "REPLACE INTO threads VALUES (?, ?)", [_thread_digest(incoming), now]
-                )
-            cursor = self._db.execute(
-                "INSERT INTO messages (arrival, received) VALUES (?, ?)",
-                [_ARRIVAL.dump_json(arrival), now],
+                database.execute("REPLACE INTO threads VALUES (?, ?)", [thread, now])
+            cursor = database.execute(
+                "INSERT INTO messages (arrival, received) VALUES (?, ?)", [stored, now]
             )
-        return Entry(cursor.lastrowid or 0, arrival, now)
+            return Entry(cursor.lastrowid or 0, arrival, now)
 
-    def unfinished(self) -> list[Entry]:
+        return await self._commits.run(add)
+
+    async def unfinished(self) -> list[Entry]:
+        everything = "SELECT * FROM messages ORDER BY number"
         return [
             Entry(
                 row["number"],
@@ -91,58 +91,52 @@ class Inbox:
                 bool(row["warned"]),
                 row["starts"],
             )
-            for row in self._db.query("SELECT * FROM messages ORDER BY number")
+            for row in await self._commits.run(lambda database: list(database.query(everything)))
         ]
 
-    def update(self, entry: Entry, absorbed: Sequence[Entry] = ()) -> None:
+    async def update(self, entry: Entry, absorbed: Sequence[Entry] = ()) -> None:
         """Save an entry's progress, and drop the fragments that its reply also answers."""
         reply = _REPLY.dump_json(entry.reply) if entry.reply else None
-        self._write(
+        await self._write(
             (
                 "UPDATE messages SET reply = ?, warned = ?, starts = ? WHERE number = ?",
                 [reply, entry.warned, entry.starts, entry.number],
             ),
-            *(_deletion(fragment) for fragment in absorbed),
+            *map(_deletion, absorbed),
         )
 
-    def finish(self, entry: Entry) -> None:
-        self._write(_deletion(entry))
+    async def finish(self, entry: Entry) -> None:
+        await self._write(_deletion(entry))
 
-    def expire(self, retention_days: int) -> None:
+    async def expire(self, retention_days: int) -> None:
         now = time.time()
-        self._write(
+        await self._write(
             ("DELETE FROM seen WHERE at < ?", [now - _SEEN_SECONDS]),
             ("DELETE FROM threads WHERE at < ?", [now - retention_days * DAY]),
             ("DELETE FROM messages WHERE received < ?", [now - retention_days * DAY]),
         )
 
-    def close(self) -> None:
-        self._db.close()
+    async def close(self) -> None:
+        await self._commits.close()
 
-    def _holds(self, table: str, digest: bytes) -> bool:
-        found = self._db.execute(f"SELECT 1 FROM {table} WHERE digest = ?", [digest])
-        return bool(found.fetchall())
+    async def _write(self, *statements: Statement) -> None:
+        def write(database: Database) -> None:
+            for sql, values in statements:
+                database.execute(sql, values)
 
-    def _write(self, *statements: tuple[str, Sequence[object]]) -> None:
         # A full disk must not hold back a reply. At worst it is sent again after a restart.
         try:
-            with self._db.atomic():
-                for sql, values in statements:
-                    self._db.execute(sql, values)
-        except sqlite3.Error as error:
+            await self._commits.run(write)
+        except LawbotError as error:
             log_failure("inbox_write_failed", error)
 
 
-def _deletion(entry: Entry) -> tuple[str, Sequence[object]]:
+def _deletion(entry: Entry) -> Statement:
     return "DELETE FROM messages WHERE number = ?", [entry.number]
 
 
-def _message_digest(incoming: Incoming) -> bytes:
-    return _digest(incoming.person.platform, incoming.id)
-
-
-def _thread_digest(incoming: Incoming) -> bytes:
-    return _digest(incoming.person.key, incoming.chat, incoming.thread)
+def _holds(database: Database, table: str, digest: bytes) -> bool:
+    return bool(database.table(table).count_where("digest = ?", [digest]))
 
 
 def _digest(*parts: str) -> bytes:

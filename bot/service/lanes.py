@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -44,13 +44,14 @@ class Lanes:
         lane: str,
         who: str,
         work: Callable[[], Result],
-        on_start: Callable[[], None] = lambda: None,
+        on_start: Callable[[], Awaitable[None]] | None = None,
     ) -> Result:
         # Each person holds one place in a lane's line, however much they have sent.
         async with self._people[f"{lane}:{who}"], self._places[lane]:
             if self._closed:
                 raise asyncio.CancelledError
-            on_start()
+            if on_start:
+                await on_start()
             started = time.monotonic()
             if lane == "models":
                 self._question_started = started
@@ -64,5 +65,3 @@ class Lanes:
     def close(self) -> None:
         """Work under way goes on. Whoever waits for a turn is cancelled when it comes."""
         self._closed = True
-        for threads in self._threads.values():
-            threads.shutdown(wait=False)

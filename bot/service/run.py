@@ -58,7 +58,7 @@ async def running(settings: Settings, dialogue: Dialogue) -> AsyncIterator[int]:
     async with AsyncExitStack() as stack:
         stack.enter_context(_sole_use_of_home(settings))
         inbox = Inbox(settings.home / "inbox.db")
-        stack.callback(inbox.close)
+        stack.push_async_callback(inbox.close)
         transports: dict[str, Transport] = {}
         for platform, build in configured(settings).items():
             transport = transports[platform] = build(settings)
@@ -70,8 +70,8 @@ async def running(settings: Settings, dialogue: Dialogue) -> AsyncIterator[int]:
         stack.push_async_callback(desk.close, _REPLY_GRACE_SECONDS)
         WAITING.set_function(lambda: desk.limits.waiting)
         dialogue.extra_status = partial(_status, settings, desk, transports)
-        inbox.expire(settings.retention_days)
-        desk.resume()
+        await inbox.expire(settings.retention_days)
+        await desk.resume()
 
         app = web.Application()
         app.add_routes(Endpoints(settings, dialogue, desk, transports).routes)
@@ -126,7 +126,7 @@ async def _expire(settings: Settings, dialogue: Dialogue, inbox: Inbox, desk: De
         except Exception as error:
             log_failure("expiry_failed", error)
         await asyncio.sleep(_EXPIRY_SECONDS)
-        inbox.expire(settings.retention_days)
+        await inbox.expire(settings.retention_days)
         desk.limits.forget_idle()
 
 

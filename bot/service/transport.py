@@ -45,7 +45,7 @@ class RejectedError(PlatformError):
 
 
 class Reception(Protocol):
-    def accept(self, arrival: Arrival) -> None:
+    async def accept(self, arrival: Arrival) -> None:
         """Once this returns, the message is on disk and the platform may be told so."""
 
     def show_home(self, person: Person, address: Address) -> None: ...

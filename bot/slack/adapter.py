@@ -57,9 +57,7 @@ class SlackAdapter:
     def __init__(self, settings: Settings) -> None:
         _require_whole_set_up(settings)
         self._settings = settings
-        self._workspaces = Workspaces(
-            settings.home / "slack.db" if settings.slack_client_id else None
-        )
+        self._workspaces = Workspaces(settings)
         self._session = ClientSession(timeout=ClientTimeout(total=_CALL_SECONDS))
         self._client = AsyncWebClient(
             base_url=settings.slack_api_url, session=self._session, retry_handlers=[]
@@ -146,7 +144,6 @@ class SlackAdapter:
 
     async def close(self) -> None:
         await self._session.close()
-        self._workspaces.close()
 
     def _app(self, reception: Reception) -> AsyncApp:
         return build_app(reception, self._workspaces, self._client, self._signing_secret)

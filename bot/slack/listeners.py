@@ -41,29 +41,29 @@ def build_app(
     # One listener for all events: in Socket Mode an event that has none is never acknowledged.
     @app.event(_ANY)
     async def on_event(event: Payload, context: AsyncBoltContext) -> None:
-        _route_event(event, context, reception, workspaces)
+        await _route_event(event, context, reception, workspaces)
 
     @app.command(_ANY)
     async def on_command(ack: AsyncAck, command: Payload, context: AsyncBoltContext) -> None:
-        reception.accept(read_command(command, context.team_id or ""))
+        await reception.accept(read_command(command, context.team_id or ""))
         await ack()
 
     @app.action(_ANY)
     async def on_press(ack: AsyncAck, body: Payload, context: AsyncBoltContext) -> None:
-        reception.accept(read_press(body, context.team_id or ""))
+        await reception.accept(read_press(body, context.team_id or ""))
         await ack()
 
     return app
 
 
-def _route_event(
+async def _route_event(
     event: Payload, context: AsyncBoltContext, reception: Reception, workspaces: Workspaces
 ) -> None:
     team = context.team_id or ""
     match event:
         case {"type": "message" | "app_mention"}:
             if arrival := read_message(event, team, context.bot_user_id or ""):
-                reception.accept(arrival)
+                await reception.accept(arrival)
         case {"type": "app_home_opened", "tab": "home", "user": user}:
             reception.show_home(Person("slack", user, team), {"team": team, "home": user})
         case {"type": "app_uninstalled"} | {"type": "tokens_revoked", "tokens": {"bot": [_, *_]}}:

@@ -2,19 +2,21 @@
 
 import secrets
 import time
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
+from slack_bolt.error import BoltError
 from slack_bolt.oauth.async_oauth_flow import AsyncOAuthFlow
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 from slack_sdk.oauth.installation_store import Installation
 from slack_sdk.oauth.installation_store.async_installation_store import AsyncInstallationStore
 from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 from slack_sdk.web.async_client import AsyncWebClient
+from sqlite_utils import Database
 
-from bot.service.database import open_private
 from bot.settings import Settings, reveal
+from index.database import transaction
 
 SCOPES = (
     "app_mentions:read",
@@ -23,9 +25,6 @@ SCOPES = (
     "commands",
     "groups:history",
     "im:history",
-)
-_MIGRATIONS = (
-    "CREATE TABLE workspaces (team TEXT PRIMARY KEY, bot_user TEXT NOT NULL, token TEXT NOT NULL)",
 )
 _STATE_SECONDS = 600
 _MOST_STATES = 1000
@@ -38,34 +37,41 @@ class Workspace:
     token: str = field(repr=False)
 
 
+def _create_tables(database: Database) -> None:
+    database.table("workspaces").create({"team": str, "bot_user": str, "token": str}, pk="team")
+
+
 class Workspaces(AsyncInstallationStore):
     """`own` is the workspace of LAWBOT_SLACK_BOT_TOKEN. Those installed by OAuth are on disk."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.own: Workspace | None = None
-        self._db = open_private(path, _MIGRATIONS) if path else None
+        self._open = partial(transaction, settings.home / "slack.db", [_create_tables])
+        self._several = bool(settings.slack_client_id)
+        self._installed: dict[str, Workspace] = {}
+        if self._several:
+            with self._open() as database:
+                rows = database.table("workspaces").rows
+                self._installed = {row["team"]: Workspace(**row) for row in rows}
 
     def find(self, team: str) -> Workspace | None:
-        if self._db is None or (self.own and self.own.team == team):
+        if not self._several or (self.own and self.own.team == team):
             return self.own
-        rows = list(self._db.query("SELECT * FROM workspaces WHERE team = ?", [team]))
-        return Workspace(**rows[0]) if rows else None
+        return self._installed.get(team)
 
     async def async_save(self, installation: Installation) -> None:
-        values = [installation.team_id, installation.bot_user_id, installation.bot_token]
-        self._write("REPLACE INTO workspaces VALUES (?, ?, ?)", values)
+        team, user, token = installation.team_id, installation.bot_user_id, installation.bot_token
+        if not (team and user and token):
+            raise BoltError("lawbot is installed in one workspace at a time, as a bot")
+        workspace = Workspace(team, user, token)
+        with self._open() as database:
+            database.table("workspaces").insert(asdict(workspace), replace=True)
+        self._installed[team] = workspace
 
     def remove(self, team: str) -> None:
-        self._write("DELETE FROM workspaces WHERE team = ?", [team])
-
-    def close(self) -> None:
-        if self._db:
-            self._db.close()
-
-    def _write(self, sql: str, values: list[str | None]) -> None:
-        if self._db:
-            with self._db.atomic():
-                self._db.execute(sql, values)
+        if self._installed.pop(team, None):
+            with self._open() as database:
+                database.table("workspaces").delete(team)
 
 
 class _States(AsyncOAuthStateStore):

@@ -130,14 +130,10 @@ class TelegramAdapter:
         updates = await self._bot.get_updates(
             self._offset, timeout=timedelta(seconds=_POLL_SECONDS), allowed_updates=UPDATE_KINDS
         )
-        # After a quiet week ids start again at random, so an old offset could skip them.
-        self._offset = None
-        for update in updates:
-            self._take(update, reception)
-            # Asking from this offset is what tells Telegram to forget the update.
-            self._offset = update.update_id + 1
-            # Slack's acknowledgements must not wait for a hundred writes.
-            await asyncio.sleep(0)
+        await asyncio.gather(*(self._take(update, reception) for update in updates))
+        # Asking from this offset is what tells Telegram to forget the updates before it.
+        # No offset is kept through a lull: after a quiet week, ids start again at random.
+        self._offset = updates[-1].update_id + 1 if updates else None
 
     async def _on_webhook(self, reception: Reception, request: web.Request) -> web.Response:
         if not carries_secret(request, "X-Telegram-Bot-Api-Secret-Token", self._secret):
@@ -146,12 +142,12 @@ class TelegramAdapter:
             update = Update.de_json(await json_object(request), self._bot)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise web.HTTPBadRequest from None
-        self._take(update, reception)
+        await self._take(update, reception)
         return web.Response()
 
-    def _take(self, update: Update, reception: Reception) -> None:
+    async def _take(self, update: Update, reception: Reception) -> None:
         if arrival := read_update(update, self._bot.bot):
-            reception.accept(arrival)
+            await reception.accept(arrival)
 
 
 def _topic(address: Address) -> int | None:
