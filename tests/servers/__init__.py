@@ -1,0 +1,1 @@
+"""Slack and Telegram on loopback, refusing what the real ones refuse."""
