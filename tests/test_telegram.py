@@ -106,6 +106,13 @@ async def test_markup_and_emoji_are_shown_as_typed(service, telegram):
     assert explained.notified == []
 
 
+async def test_an_update_that_cannot_be_read_holds_up_nobody(service, telegram):
+    telegram.write("", user=2, photo=[{"of": "a kind that the library doesn't know"}])
+    telegram.write("/help")
+    assert (await telegram.replies(1))[0].chat == "1"
+    await until(lambda: not telegram.unconfirmed)
+
+
 async def test_a_group_that_became_a_supergroup_gets_its_reply(service, telegram):
     telegram.migrated[-5] = -1005
     telegram.write("/help", chat=-5)
@@ -135,7 +142,7 @@ async def test_the_webhook_takes_only_updates_that_carry_the_secret(
             (None, forged, 403),
             ("wrong", forged, 403),
             (telegram.webhook["secret_token"], [], 400),
-            (telegram.webhook["secret_token"], {"message": 3}, 400),
+            (telegram.webhook["secret_token"], {"message": 3}, 200),
             (telegram.webhook["secret_token"], update, 200),
         ]:
             headers = {"X-Telegram-Bot-Api-Secret-Token": secret} if secret else {}

@@ -34,7 +34,7 @@ class PrivateFormatter(logging.Formatter):
         if record.name == _logger.name:
             line |= {"event": record.msg, **getattr(record, "fields", {})}
         else:
-            line |= {"event": "library", "at": _place(record.pathname, record.lineno)}
+            line |= {"event": "withheld", "at": _place(record.pathname, record.lineno)}
         if record.exc_info and record.exc_info[1]:
             line["errors"] = _chain(record.exc_info[1])
         return json.dumps(line)

@@ -99,18 +99,18 @@ class SlackAdapter:
         if not self._app_token:
             await asyncio.sleep(math.inf)
         url = await self._socket_url()
-        handler = AsyncSocketModeHandler(self._app(reception), self._app_token)
-        handler.client.wss_uri = url
+        socket: Any = AsyncSocketModeHandler(self._app(reception), self._app_token).client
+        socket.wss_uri = url
         try:
             # Left alone, the library retries one expired URL for ever.
             with _platform_errors():
-                await asyncio.wait_for(handler.client.connect(), _CONNECT_SECONDS)
+                await asyncio.wait_for(socket.connect(), _CONNECT_SECONDS)
             self.connected = True
-            while await handler.client.is_connected():  # noqa: ASYNC110
+            while await socket.is_connected():  # noqa: ASYNC110
                 await asyncio.sleep(_WATCH_SECONDS)
         finally:
             self.connected = False
-            await handler.client.close()
+            await socket.close()
 
     async def send(self, address: Address, reply: Reply) -> None:
         if "url" in address:

@@ -7,10 +7,12 @@ import asyncio
 import os
 import re
 import secrets
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from aiohttp import web
 from telegram import Bot, LinkPreviewOptions, ReplyParameters, Update
@@ -21,6 +23,7 @@ from telegram.request import HTTPXRequest
 from bot.dialogue import COMMANDS
 from bot.reply import Reply
 from bot.service.endpoints import carries_secret, json_object
+from bot.service.logs import log_failure
 from bot.service.transport import (
     Address,
     CredentialsError,
@@ -48,8 +51,9 @@ class TelegramAdapter:
             raise LawbotError("A Telegram webhook needs LAWBOT_TELEGRAM_TOKEN.")
         if not re.fullmatch(r"[\w-]{1,256}", self._secret, re.ASCII):
             raise LawbotError("LAWBOT_TELEGRAM_WEBHOOK_SECRET takes up to 256 of A-Z a-z 0-9 _ -")
-        # Without it the library logs a deprecation warning for each 429.
+        # Or the library warns at each 429, and at the raw call in `_poll`.
         os.environ.setdefault("PTB_TIMEDELTA", "true")
+        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
         self._bot = Bot(
             token,
             base_url=f"{settings.telegram_api_url.rstrip('/')}/bot",
@@ -127,26 +131,29 @@ class TelegramAdapter:
                 self._menu_set = await self._bot.set_my_commands(list(COMMANDS.items()))
 
     async def _poll(self, reception: Reception) -> None:
-        updates = await self._bot.get_updates(
-            self._offset, timeout=timedelta(seconds=_POLL_SECONDS), allowed_updates=UPDATE_KINDS
+        # Bot.get_updates fails on a whole batch, for good, if it can't parse one update in it.
+        query = {"offset": self._offset, "timeout": _POLL_SECONDS, "allowed_updates": UPDATE_KINDS}
+        updates = await self._bot.do_api_request(
+            "getUpdates", query, read_timeout=_POLL_SECONDS + _CALL_SECONDS
         )
         await asyncio.gather(*(self._take(update, reception) for update in updates))
         # Asking from this offset is what tells Telegram to forget the updates before it.
         # No offset is kept through a lull: after a quiet week, ids start again at random.
-        self._offset = updates[-1].update_id + 1 if updates else None
+        self._offset = updates[-1]["update_id"] + 1 if updates else None
 
     async def _on_webhook(self, reception: Reception, request: web.Request) -> web.Response:
         if not carries_secret(request, "X-Telegram-Bot-Api-Secret-Token", self._secret):
             raise web.HTTPForbidden
-        try:
-            update = Update.de_json(await json_object(request), self._bot)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise web.HTTPBadRequest from None
-        await self._take(update, reception)
+        await self._take(await json_object(request), reception)
         return web.Response()
 
-    async def _take(self, update: Update, reception: Reception) -> None:
-        if arrival := read_update(update, self._bot.bot):
+    async def _take(self, update: dict[str, Any], reception: Reception) -> None:
+        try:
+            arrival = read_update(Update.de_json(update, self._bot), self._bot.bot)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            log_failure("unreadable_update", error)
+            return
+        if arrival:
             await reception.accept(arrival)
 
 
@@ -163,7 +170,7 @@ def _platform_errors() -> Iterator[None]:
         wait = error.retry_after
         seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
         raise TransientError("flood limit", seconds) from None
-    except errors.InvalidToken:
+    except (errors.InvalidToken, errors.EndPointNotFound):
         raise CredentialsError("LAWBOT_TELEGRAM_TOKEN") from None
     except errors.Conflict:
         raise TransientError("another process is receiving this bot's updates") from None
