@@ -71,10 +71,9 @@ class Conversations:
     def own(self, incoming: Incoming, turn_id: str) -> Turn | None:
         return self._visible(incoming, "id = ?", [turn_id])
 
-    def last_question(self, incoming: Incoming, besides: str) -> Turn | None:
-        """Slack's slash commands come with no thread, so without one any thread will do."""
-        where = "question AND id != ? AND ? IN ('', thread)"
-        return self._visible(incoming, where, [besides, incoming.thread])
+    def last_question(self, incoming: Incoming, besides: str, any_thread: bool) -> Turn | None:
+        where = "question AND id != ? AND (? OR thread = ?)"
+        return self._visible(incoming, where, [besides, any_thread, incoming.thread])
 
     def trace(self, turn_id: str) -> Turn | None:
         return self._newest("id = ?", [turn_id])
@@ -130,7 +129,7 @@ class Conversations:
             for table in ("turns", "told"):
                 database.table(table).delete_where("created < ?", [time.time() - self._retention])
 
-    def _visible(self, incoming: Incoming, where: str, values: list[str]) -> Turn | None:
+    def _visible(self, incoming: Incoming, where: str, values: list[Any]) -> Turn | None:
         """Only the asker gets a turn back, in its own chat, and a private one only privately."""
         mine = [incoming.person.key, incoming.chat_key, incoming.private]
         return self._newest(

@@ -39,7 +39,7 @@ class SavedQuestion(_Strict):
 class Operator(_Strict):
     name: str = ""
     referral: str = ""
-    emergency: str = Field("", max_length=1500)
+    emergency: str = Field(default="", max_length=1500)
     verdicts: bool = True
     blocked: list[str] = []
     notes: list[Note] = []

@@ -17,14 +17,14 @@ class Settings(BaseSettings):
     home: Path = user_data_path("lawbot")
     models: Path | None = None
     admins: str = ""
-    retention_days: int = Field(30, ge=1)
+    retention_days: int = Field(default=30, ge=1)
 
     host: str = "127.0.0.1"
-    port: int = Field(8080, ge=0, le=65535)
+    port: int = Field(default=8080, ge=0, le=65535)
     api_token: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    rate_limit: int = Field(20, ge=1)
-    queue_limit: int = Field(500, ge=1)
+    rate_limit: int = Field(default=20, ge=1)
+    queue_limit: int = Field(default=500, ge=1)
 
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"

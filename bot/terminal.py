@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 PERSON = Person("terminal", "you")
 
 # Brackets carry the marks where styles can't: in a pipe, a log or a screen reader.
-_BRACKETS: dict[Style, str] = {"underline": "[]", "bold": "«»", "italic": "{}"}
+_BRACKETS = {"underline": ("[", "]"), "bold": ("«", "»"), "italic": ("{", "}")}
 _ANSI: dict[Style, tuple[int, int]] = {"underline": (4, 24), "bold": (1, 22), "italic": (3, 23)}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

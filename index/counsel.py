@@ -36,8 +36,8 @@ def ask(library: Library, query: Query) -> Answer:
         )
     calibration, signals = library.models.calibration, finding.signals
     answer = Answer("unsure", question, evidence=_evidence(library, finding.passage, finding))
-    others = (hit.passage for hit in hits if hit.passage.article is not finding.passage.article)
-    answer = replace(answer, others=tuple(others)[:_OTHER_ARTICLES])
+    rivals = (hit.passage for hit in hits if hit.passage.article is not finding.passage.article)
+    answer = replace(answer, others=tuple(rivals)[:_OTHER_ARTICLES])
     if question.kind != "open":
         answer = replace(
             answer, lean=finding.lean, confidence=max(0.5, calibration.lean.chance(signals))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from index.passage import Passage
+from index.structure import BULLET
 from inference.rules import Condition, Groups, Rule
 from inference.spans import Range, Span, overlap
 
@@ -29,8 +30,11 @@ _BRACKETED = re.compile(r"\((?:excluding|except|other than|unless) (?:[^();]|\([
 _DISAPPLIES = re.compile(r"\b(?:(?:do|does|shall) not apply|not be the case)\b", re.I)
 _SAME_EFFECT = re.compile(r"(?:the same|this) (?:shall )?(?:also )?appl(?:y|ies)", re.I)
 _ALL_ITEMS = re.compile(
-    r"\b(?:all|both) (?:of )?the following|following (?:conditions|requirements)", re.I
+    r"\b(?:all|both) (?:of )?(?:the following|these)|following (?:conditions|requirements)"
+    r"|(?:must|requires? that|need to)(?: be| have)?:$",
+    re.I,
 )
+_ITEM_END = re.compile(r"(?:[;,]? (?:and|or)|[.;,])$")
 
 
 def rules_of(passage: Passage, spans: Sequence[Span]) -> list[Rule]:
@@ -42,7 +46,11 @@ def rules_of(passage: Passage, spans: Sequence[Span]) -> list[Rule]:
         if not item.depth
     ]
     listed = (items[0][0], passage.paragraph.items[-1].end - offset) if items else (0, 0)
-    sentences = [sentence for sentence in passage.sentences if not overlap(sentence, listed)]
+    sentences = [
+        sentence
+        for sentence in passage.sentences
+        if not overlap(sentence, listed) and passage.text[sentence[0]] != "#"
+    ]
     lead_ins = [s for s in sentences if items and s[1] <= listed[0]]
     naming = [s for s in lead_ins if _POINTS_TO_ITEMS.search(passage.text[slice(*s)])]
     rules: list[Rule] = []
@@ -119,20 +127,26 @@ def _with_items(
     rule: Rule, passage: Passage, lead_in: Range, items: list[Range], spans: Sequence[Span]
 ) -> Rule:
     text = passage.text
-    inside = [[span for span in spans if overlap((span.start, span.end), item)] for item in items]
-    cases = [[span for span in own if span.kind == "requisite"] for own in inside]
-    conditions = [_condition(passage, (own[0].start, own[-1].end)) for own in cases if own]
-    # An item with an effect of its own, or with sub-items, says more than "this is a case".
-    richer = any(item.depth for item in passage.paragraph.items) or any(
-        len(own) != len(case) or not case for own, case in zip(inside, cases, strict=True)
-    )
-    rule = replace(rule, qualified=rule.qualified or richer)
+    conditions, plain = [], not any(item.depth for item in passage.paragraph.items)
+    for item in items:
+        own = [span for span in spans if overlap((span.start, span.end), item)]
+        cases = [span for span in own if span.kind == "requisite"]
+        # An item with an effect of its own says more than "this is a case".
+        plain = plain and len(own) == len(cases)
+        if bullet := BULLET.match(text, *item):
+            words = _ITEM_END.sub("", text[bullet.end() : item[1]])
+            conditions.append(_condition(passage, (bullet.end(), bullet.end() + len(words))))
+        elif cases:
+            conditions.append(_condition(passage, (cases[0].start, cases[-1].end)))
+    conditions = [condition for condition in conditions if condition.text]
+    rule = replace(rule, qualified=rule.qualified or not plain or len(conditions) < len(items))
     if not conditions:
         return rule
     lead = text[slice(*lead_in)]
-    joined_by_and = len(items) > 1 and text[slice(*items[-2])].endswith(" and")
+    joiners = {text[slice(*item)].split()[-1] for item in items[:-1]}
     # A list of "the following cases" ends with "and" too, yet any one case is enough.
-    every = _ALL_ITEMS.search(lead) or (joined_by_and and "following" not in lead)
+    joined_by_and = "and" in joiners and "following" not in lead
+    every = "or" not in joiners and (joined_by_and or _ALL_ITEMS.search(lead))
     groups: Groups = (
         tuple((condition,) for condition in conditions) if every else (tuple(conditions),)
     )

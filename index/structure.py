@@ -13,6 +13,8 @@ ITEM_LABEL = re.compile(
     r"((?:[a-z]{1,2}|[ivxl]{1,7}|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})?|\d{1,3}[a-z]?)(?:\)|\.(?= ))\s*"
 )
 
+BULLET = re.compile(r"[*•-] ")
+
 _LETTERED = re.compile(r"\(a\)|[^(\n].*\n\(a\).*\n\(1\)")
 _BOUNDARY = re.compile(r"[()\[\]]|[.?!][\"”’']?\s+(?=[\"“]?[A-Z])")
 _ABBREVIATION = re.compile(
@@ -98,7 +100,8 @@ def _paragraph(text: str, lines: list[Range], label_pattern: re.Pattern[str]) ->
         start=start,
         end=lines[-1][1],
         sentences=tuple(sentence for body in bodies for sentence in split_sentences(text, *body)),
-        items=tuple(_items(text, bodies)),
+        items=tuple(_items(text, bodies))
+        or tuple(Item("", 0, *line) for line in bodies if BULLET.match(text, *line)),
     )
 
 

@@ -27,7 +27,7 @@ def join(graph: Path, weights: Sequence[Path], target: Path, quantise: bool) -> 
     """Write a runnable model. A tensor in a later weights file replaces one in an earlier file."""
     model = onnx.load(graph)
     with ExitStack() as stack:
-        files = [stack.enter_context(safe_open(path, "np")) for path in weights]  # type: ignore[no-untyped-call]
+        files = [stack.enter_context(safe_open(path, "np")) for path in weights]
         owners = {name: file for file in files for name in file.keys()}  # noqa: SIM118
         data = stack.enter_context(target.with_suffix(".data").open("wb"))
         joiner = _Joiner(model, set(owners), lambda name: owners[name].get_tensor(name), data)

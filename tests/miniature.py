@@ -101,7 +101,7 @@ def _tagger(ids):
     table[:, 2, :3] = [0, -9, -1]
     for word in ("if", "unless", "after"):
         table[ids[word], 0, begin] = 20
-    for mark in ",;.":
+    for mark in (",", ";", ".", "or"):
         table[ids[mark], 0, outside] = 20
     table[ids["provided"], 2, begin] = 20
     moves = np.zeros((3, 5, 5))

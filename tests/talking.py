@@ -24,7 +24,9 @@ HOUSING = Law(
             "5", "If the tenant has a compelling reason, the tenant may keep an animal.", "Animals"
         ),
         Article(
-            "6", "If a fence falls or if a gate falls, the neighbour must share the cost.", "Fences"
+            "6",
+            "If a fence falls, or if a gate falls, the neighbour must share the cost.",
+            "Fences",
         ),
     ),
     "Ruritania",

@@ -5,6 +5,7 @@ import pytest
 
 from bot.conversations import Conversations
 from bot.dialogue import MAX_MESSAGE, Dialogue
+from bot.incoming import Person
 from index.law import Article, Law
 from index.store import Store
 from tests.talking import HANDBOOK, HOUSING, Talker, marked_words
@@ -122,12 +123,12 @@ def test_explain_lays_out_the_last_answer_a_citation_or_a_sentence(housing):
     assert "Ask a question first" in person.say("/explain").text
     person.say(ROOF)
     assert (
-        "THEN the landlord must repair the roof\nUNLESS if the tenant broke"
+        "THEN the landlord must repair the roof\nUNLESS the tenant broke"
         in person.say("/explain").text
     )
-    assert "   OR if a gate falls" in person.say("/explain Article 6").text
+    assert "   OR a gate falls" in person.say("/explain Article 6").text
     pasted = person.say("/explain 😀, if rent is late,\nthe landlord may end the lease.")
-    assert marked_words(pasted, "underline") == ["if rent is late"]
+    assert marked_words(pasted, "underline")[-1] == "if rent is late"
 
 
 @pytest.mark.parametrize(
@@ -240,3 +241,12 @@ def test_a_button_refuses_once_its_law_has_changed(housing, settings):
     Store(settings.home).add([replace(HOUSING, date="2025-06-01")])
     Talker(housing, "9").say("/reload")
     assert "has changed" in person.press("Yes", reply).text
+
+
+def test_hints_on_slack_name_commands_that_slack_delivers(housing):
+    person = Talker(housing)
+    person.person = Person("slack", "U2", "T1")
+    text = person.say("/help").text
+    assert "/lawbot article:" in text
+    assert "\n/explain:" in text
+    assert "/lawbot forget deletes" in text

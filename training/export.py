@@ -40,7 +40,7 @@ def export(
         )
     needed = {value.name for value in onnx.load(graph).graph.input}
     if entry.base:
-        with safe_open(download(entry.base, "model.safetensors"), "pt") as base:  # type: ignore[no-untyped-call]
+        with safe_open(download(entry.base, "model.safetensors"), "pt") as base:
             needed -= set(base.keys())
     tensors = {name: _stored(value) for name, value in model.state_dict().items() if name in needed}
     save_file(tensors, folder / f"{role}.safetensors")

@@ -1,7 +1,6 @@
 """The project's own questions: model-written, model-labelled, and stored with citations only."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,11 +48,10 @@ class Labelled:
         digest = fingerprint(text)
         return [mark for mark in self.marks if mark.hash == digest]
 
-    @property
-    def held_out(self) -> bool:
-        """Two articles in seven are kept from the reader, so that calibration meets new ones."""
-        numbers = (re.match(r"\d+", number) for number in self.articles[:1])
-        return any(number and int(number.group()) % 7 < 2 for number in numbers)
+
+def held_out(article: str) -> bool:
+    """Two articles in seven are kept from the reader, so that calibration meets new ones."""
+    return int(article.split("-")[0]) % 7 < 2
 
 
 def own_questions(*patterns: str) -> list[Labelled]:
@@ -66,4 +64,5 @@ def labelled(row: dict[str, Any]) -> Labelled:
     marks = (
         Mark(m["state"], m["provision"], m["hash"], tuple(m["range"])) for m in row.get("marks", ())
     )
-    return Labelled(**row | {"provisions": tuple(row["provisions"]), "marks": tuple(marks)})
+    fields: dict[str, Any] = row | {"provisions": tuple(row["provisions"]), "marks": tuple(marks)}
+    return Labelled(**fields)

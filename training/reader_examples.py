@@ -12,6 +12,7 @@ from index.premise import Premise, select_premise
 from inference.question import understand
 from inference.reader import MARKS, STANCES, build_pair
 from inference.spans import overlap
+from training.augment import Augmented
 from training.questions import Labelled
 
 IGNORED = -100
@@ -52,6 +53,13 @@ def right_example(tokenizer: Tokenizer, row: Labelled, law: Law) -> Example | No
 def wrong_example(tokenizer: Tokenizer, row: Labelled, passage: Passage) -> Example | None:
     premise = select_premise(tokenizer, understand(row.text), [passage], 0)
     return _example(tokenizer, row, premise, []) if premise else None
+
+
+def augmented_example(tokenizer: Tokenizer, made: Augmented) -> Example:
+    pair = build_pair(tokenizer, [made.premise], "", made.claim)
+    unmarked = [IGNORED] * len(pair.token_ids)
+    relevant = ((list(pair.pieces[0]), True),)
+    return Example(pair.token_ids, STANCES.index(made.answer), IGNORED, unmarked, relevant)
 
 
 def _holds(premise: Premise, passages: Sequence[Passage]) -> bool:

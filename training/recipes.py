@@ -18,23 +18,28 @@ from inference.errors import LawbotError
 from inference.models import EXPANSIONS, Models
 from inference.runtime import download, load_tokenizer
 from training import calibrate
+from training.augment import METHODS, Augmented, augmented
+from training.baselines import train_baseline
+from training.baselines.pairs import training_pairs
 from training.bundles import start_bundle, update_manifest
 from training.coliee import read_coliee
 from training.emergency import fit_emergency
 from training.evaluation.cases import json_lines, read_cases
 from training.expansions import from_pairs
-from training.questions import FOLDER, Labelled, own_questions
+from training.questions import FOLDER, Labelled, held_out, own_questions
 from training.reader import train_reader
-from training.reader_examples import Example, right_example, wrong_example
+from training.reader_examples import Example, augmented_example, right_example, wrong_example
 from training.reader_model import DEBERTA
 from training.retriever import RetrieverTrainer
+from training.spans import labelled_sentences
 from training.statutes import statute
 from training.tagger import train_tagger
 
 log = logging.getLogger(__name__)
 
 _MAIN_LAW = "jp-civil-2020"
-_RATE_AFRESH, _RATE_FURTHER = 1.2e-3, 2e-4
+RETRIEVER_RATE, _RATE_FURTHER = 1.5e-3, 2e-4
+_AUGMENTED_A_METHOD = 30
 _WRONG_SHARE, _UNCOVERED_SHARE = 0.25, 0.25
 
 
@@ -61,12 +66,26 @@ class Workshop:
         trainer = RetrieverTrainer(
             rows, laws, self._folder / "encoder.safetensors" if files else None
         )
-        for _ in trainer.epochs(epochs, _RATE_FURTHER if files else _RATE_AFRESH):
+        for _ in trainer.epochs(epochs, _RATE_FURTHER if files else RETRIEVER_RATE):
             trainer.export(self._folder)
         fit_emergency(Models(self._folder).encoder, self._folder)
         log.info("Trained on %d questions. Serve %s, then /reload.", len(rows), self._folder)
 
-    def entailment(self, coliee: Sequence[Path], epochs: int) -> None:
+    def entailment(
+        self,
+        coliee: Sequence[Path],
+        epochs: int,
+        model: str = "deberta",
+        augment: bool = True,
+        filter_sentences: int = 0,
+    ) -> None:
+        if model != "deberta":
+            pairs = training_pairs(coliee, augment, Models(self._folder).tagger)
+            train_baseline(model, pairs, self._folder, epochs, filter_sentences)
+            log.info("Trained on %d pairs. Serve %s, then /reload.", len(pairs), self._folder)
+            return
+        if filter_sentences or not augment:
+            raise LawbotError("--filter and --no-augment are for the baselines: add --model.")
         examples = list(self.reader_examples(coliee))
         log.info("%d examples", len(examples))
         train_reader(examples, self._folder, self._work, epochs)
@@ -77,13 +96,15 @@ class Workshop:
     def reader_examples(self, coliee: Sequence[Path]) -> Iterator[Example]:
         tokenizer = load_tokenizer(download(DEBERTA, "tokenizer.json"))
         rows = [
-            row for row in own_questions("train-*") if not (row.held_out and row.law == _MAIN_LAW)
+            row
+            for row in own_questions("train-*")
+            if row.law != _MAIN_LAW or not held_out(row.articles[0])
         ]
         yield from filter(None, (right_example(tokenizer, row, statute(row.law)) for row in rows))
         yield from self._wrong_examples(tokenizer, [row for row in rows if row.law == _MAIN_LAW])
-        for pair in (
-            pair for path in coliee for pair in read_coliee(path) if pair.answer and pair.articles
-        ):
+        yield from (augmented_example(tokenizer, made) for made in _some_augmented())
+        pairs = [pair for path in coliee for pair in read_coliee(path)]
+        for pair in (pair for pair in pairs if pair.answer and pair.articles):
             row = Labelled(
                 pair.text, pair.answer, "exam", "", tuple(a.number for a in pair.articles)
             )
@@ -112,6 +133,16 @@ class Workshop:
                     hit.passage for hit in hits if hit.passage.article.number not in row.articles
                 ]
                 yield from filter(None, [wrong_example(tokenizer, row, chooser.choice(wrong[:3]))])
+
+
+def _some_augmented() -> Iterator[Augmented]:
+    """A few of each kind: written cases teach this model more for the same time."""
+    sentences = [s for s in labelled_sentences() if s.law == _MAIN_LAW and not held_out(s.article)]
+    short = [sentence for sentence in sentences if len(sentence.text) < 260]
+    made = list(augmented(statute(_MAIN_LAW), short))
+    for method in METHODS:
+        own = [pair for pair in made if pair.method == method]
+        yield from random.Random(0).sample(own, min(_AUGMENTED_A_METHOD, len(own)))
 
 
 def _operator_questions(path: Path, laws: Mapping[str, Law]) -> Iterator[Labelled]:

@@ -21,13 +21,14 @@ from training.lora import adapt
 from training.minilm import MINILM, BertStack
 from training.questions import Labelled
 
-_RANK = 64
-_SCALE = 25.0
+_RANK = 32
+_SCALE = 20.0
 # Each question also competes with "no article", held at this cosine.
-_UNCOVERED_COSINE = 0.4
-_QUESTIONS_A_PASSAGE = 4
-_QUESTIONS_A_BATCH = 64
-_TRAINING_TOKENS = 160
+_UNCOVERED_COSINE = 0.3
+_QUESTIONS_A_PASSAGE = 3
+_RIVALS = 3
+_QUESTIONS_A_BATCH = 80
+_TRAINING_TOKENS = 144
 
 
 class EncoderGraph(BertStack):
@@ -36,8 +37,10 @@ class EncoderGraph(BertStack):
 
 
 class RetrieverTrainer:
-    """Every passage of a question's law is a negative. The hardest are in its batch, and get
-    gradients; the rest come from a bank of vectors that is refreshed as they are met."""
+    """A batch holds clusters of look-alike passages, which are each other's hard negatives.
+
+    Stored vectors only pick the clusters. As negatives they would be beaten by drifting away.
+    """
 
     def __init__(
         self, rows: Sequence[Labelled], laws: Mapping[str, Law], start: Path | None
@@ -59,15 +62,7 @@ class RetrieverTrainer:
             [numbers[Passage(laws[row.law], *found).key] for found in row.paragraphs(laws[row.law])]
             for row in rows
         ]
-        # Passages that no question cites are not worth embedding again and again.
-        cited = {self.passages[i].key[:2] for gold in self._gold for i in gold}
-        self._live = [i for i, passage in enumerate(self.passages) if passage.key[:2] in cited]
-        self._in_law = {name: torch.zeros(len(self.passages), dtype=torch.bool) for name in laws}
-        for i in self._live:
-            self._in_law[self.passages[i].law.id][i] = True
-        self._bank = torch.zeros(len(self.passages), self._bert.config.hidden_size)
-        with torch.no_grad():
-            self._bank[self._live] = self.embed([self._texts[i] for i in self._live])
+        self._stored = torch.zeros(len(self.passages), self._bert.config.hidden_size)
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
@@ -108,45 +103,43 @@ class RetrieverTrainer:
         )
 
     def _batches(self) -> list[list[int]]:
-        """Questions grouped by passage, and each group beside one of its nearest neighbours."""
         by_passage: dict[int, list[int]] = defaultdict(list)
         for row in self._random.sample(range(len(self._rows)), len(self._rows)):
             by_passage[self._gold[row][0] if self._gold[row] else -1].append(row)
+        size = _QUESTIONS_A_PASSAGE
         waiting = {
-            passage: [
-                rows[i : i + _QUESTIONS_A_PASSAGE]
-                for i in range(0, len(rows), _QUESTIONS_A_PASSAGE)
-            ]
+            passage: [rows[i : i + size] for i in range(0, len(rows), size)]
             for passage, rows in by_passage.items()
         }
         turns = [passage for passage, groups in waiting.items() for _ in groups]
-        pairs = []
+        clusters = []
         for passage in self._random.sample(turns, len(turns)):
             if waiting[passage]:
-                pair = waiting[passage].pop()
-                near = (
-                    (self._bank @ self._bank[passage])
-                    .topk(min(8, len(self._bank)))
-                    .indices.tolist()
-                )
-                rivals = [other for other in near if other != passage >= 0 and waiting.get(other)]
-                pairs.append(pair + (waiting[self._random.choice(rivals)].pop() if rivals else []))
-        rows = [row for pair in self._random.sample(pairs, len(pairs)) for row in pair]
+                rivals = [other for other in self._nearest(passage) if waiting.get(other)]
+                chosen = self._random.sample(rivals, min(_RIVALS, len(rivals)))
+                clusters.append([row for own in (passage, *chosen) for row in waiting[own].pop()])
+        rows = [row for cluster in self._random.sample(clusters, len(clusters)) for row in cluster]
         return [rows[i : i + _QUESTIONS_A_BATCH] for i in range(0, len(rows), _QUESTIONS_A_BATCH)]
 
+    def _nearest(self, passage: int) -> list[int]:
+        """By meaning; before any vector is stored, by place in the law."""
+        distances = (torch.arange(len(self._stored)) - passage).abs()
+        likeness = self._stored @ self._stored[passage] - 1e-6 * distances
+        nearest: list[int] = likeness.topk(min(14, len(likeness))).indices.tolist()
+        return [other for other in nearest if other != passage >= 0]
+
     def _loss(self, batch: list[int]) -> Tensor:
-        questions = self.embed([self._rows[row].text for row in batch])
-        fresh = sorted({self._gold[row][0] for row in batch if self._gold[row]})
-        bank = self._bank.clone()
-        if fresh:
-            bank[fresh] = self.embed([self._texts[i] for i in fresh])
-        self._bank = bank.detach()
-        competing = torch.stack([self._in_law[self._rows[row].law] for row in batch])
-        targets = []
-        for position, row in enumerate(batch):
-            first, *also_right = self._gold[row] or [len(bank)]
-            competing[position, also_right] = False
-            targets.append(first)
-        cosines = (questions @ bank.T).masked_fill(~competing, -10)
+        golds = [self._gold[row] for row in batch]
+        columns = sorted({gold[0] for gold in golds if gold}) or [0]
+        passages = self.embed([self._texts[i] for i in columns])
+        self._stored[columns] = passages.detach()
+        cosines = self.embed([self._rows[row].text for row in batch]) @ passages.T
+        # Another law may say the same thing, so only a question's own law competes.
+        excluded = [
+            [i in gold[1:] or self.passages[i].law.id != self._rows[row].law for i in columns]
+            for row, gold in zip(batch, golds, strict=True)
+        ]
+        cosines = cosines.masked_fill(torch.tensor(excluded), -1)
         logits = _SCALE * functional.pad(cosines, (0, 1), value=_UNCOVERED_COSINE)
+        targets = [columns.index(gold[0]) if gold else len(columns) for gold in golds]
         return functional.cross_entropy(logits, torch.tensor(targets))

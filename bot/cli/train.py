@@ -1,6 +1,8 @@
 """Commands that train and measure the models."""
 
+import os
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,6 +20,15 @@ app.add_typer(train, name="train")
 
 Out = Annotated[Path, typer.Option(help="The new bundle. It starts as a copy of the one in use.")]
 Epochs = Annotated[int, typer.Option(min=1)]
+
+
+class Entailment(StrEnum):
+    deberta = "deberta"
+    cbow = "cbow"
+    bilstm = "bilstm"
+    decomposable = "decomposable"
+    esim = "esim"
+    multi_sentence = "multi-sentence"
 
 
 class Expansion(StrEnum):
@@ -44,10 +55,11 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure search and verdicts, and list what changed since the last run."""
-    from bot.edition import edition_of
+    from bot.edition import Edition, edition_of
     from bot.operator import Operator
     from bot.safeguards import advise
     from bot.settings import load_settings
+    from index.answer import Answer, Query
     from index.library import Library
     from index.ngrams import NgramOptions
     from index.search import SearchOptions
@@ -55,6 +67,9 @@ def evaluate(
     from training.evaluation import run
     from training.evaluation.cases import default_files, laws_to_measure, read_cases
     from training.expansions import from_wordnet
+
+    def ask(edition: Edition, query: Query) -> Answer:
+        return advise(edition, query).answer
 
     settings = load_settings()
     ngrams = NgramOptions(order, stem, not stop_words, "tfidf" if tfidf else "bm25")
@@ -76,9 +91,7 @@ def evaluate(
         library.prepare()
         edition = edition_of(library, Operator())
         record = settings.home / "evaluations" / f"{path.stem}-{mode}.json"
-        results[path.name] = run.evaluate(
-            library, lambda query, e=edition: advise(e, query).answer, cases, mode, record
-        )  # type: ignore[misc]
+        results[path.name] = run.evaluate(library, partial(ask, edition), cases, mode, record)
         if not as_json:
             typer.echo(run.describe(path.name, results[path.name]))
     if as_json:
@@ -98,7 +111,7 @@ def retriever(
         list[Path] | None,
         typer.Argument(help='Your rows of {"text", "articles"}, or `lawbot feedback` output.'),
     ] = None,
-    epochs: Epochs = 3,
+    epochs: Epochs = 2,
 ) -> None:
     """The search encoder: further on your questions, or afresh on the project's."""
     _workshop(out).retriever(questions or [], epochs)
@@ -108,12 +121,17 @@ def retriever(
 def entailment(
     out: Out,
     coliee: Annotated[
-        list[Path] | None, typer.Argument(help="COLIEE files to train on as well.")
+        list[Path] | None, typer.Argument(help="COLIEE files. A baseline trains on these alone.")
     ] = None,
     epochs: Epochs = 2,
+    model: Entailment = Entailment.deberta,
+    augment: Annotated[bool, typer.Option(help="Add pairs made from the statutes.")] = True,
+    filter_sentences: Annotated[
+        int, typer.Option("--filter", min=0, help="A baseline reads this many sentences; 0 is all.")
+    ] = 0,
 ) -> None:
-    """The reader's adapters and heads. It resumes if stopped. Calibrate afterwards."""
-    _workshop(out).entailment(coliee or [], epochs)
+    """The reader, or a baseline. DeBERTa resumes if stopped; calibrate it afterwards."""
+    _workshop(out).entailment(coliee or [], epochs, model, augment, filter_sentences)
 
 
 @train.command()
@@ -127,6 +145,8 @@ def _workshop(out: Path) -> "Workshop":
 
     from bot.settings import load_settings
 
+    # Beside any other busy process, spinning OpenMP threads slow training several times over.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from training.recipes import Workshop
     except ModuleNotFoundError as error:

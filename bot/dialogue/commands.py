@@ -13,7 +13,7 @@ from inference.errors import LawbotError
 
 COMMANDS = {
     "help": "What I can do",
-    "explain": "Mark the conditions and effect: of my last answer, a citation or a sentence",
+    "explain": "Lay out the rule in my last answer, a citation or a sentence",
     "article": "Show an article in full",
     "search": "List articles on a subject",
     "laws": "The laws that I answer from",
@@ -21,7 +21,6 @@ COMMANDS = {
     "human": "How to reach a person",
     "forget": "Delete what I have stored about you",
 }
-OPEN_ONE = Block("To read one in full, send /article and its number.", "small")
 _SEARCH_RESULTS = 5
 
 
@@ -29,9 +28,13 @@ def introduction(visit: Visit) -> list[Block]:
     return [
         bold("Tell me what happened, and ask your question."),
         Block(f"I find the rule and quote it. {holdings(visit.laws)}"),
-        Block("\n".join(f"/{name}: {purpose}" for name, purpose in COMMANDS.items())),
+        Block("\n".join(visit.spelt(f"/{name}: {purpose}") for name, purpose in COMMANDS.items())),
         Block(f"{_privacy(visit)} {DISCLAIMER}", "small"),
     ]
+
+
+def how_to_open(visit: Visit) -> Block:
+    return Block(visit.spelt("To read one in full, send /article and its number."), "small")
 
 
 def first_contact(visit: Visit) -> list[Block]:
@@ -47,7 +50,8 @@ def start(visit: Visit, _: str) -> Reply:
 
 def explain(visit: Visit, subject: str) -> Reply:
     if not subject:
-        if last := visit.last_question():
+        # Slack's slash commands come with no thread.
+        if last := visit.last_question(any_thread=not visit.incoming.thread):
             return explain_turn(visit, last)
         raise LawbotError("Ask a question first, or send /explain with a citation or a sentence.")
     library = visit.edition.library
@@ -84,7 +88,11 @@ def search(visit: Visit, subject: str) -> Reply:
     ]
     if not found:
         return say(holdings(visit.laws_in_use))
-    blocks = [bold("The closest articles, which may not answer you"), *listing(found), OPEN_ONE]
+    blocks = [
+        bold("The closest articles, which may not answer you"),
+        *listing(found),
+        how_to_open(visit),
+    ]
     return visit.show(blocks, (passage.law for passage in found))
 
 
@@ -92,10 +100,8 @@ def laws(visit: Visit, _: str) -> Reply:
     lines = [f"{law.id}: {law_name(law)}, {law.article_count} articles" for law in visit.laws]
     if len(visit.laws) > 1:
         chosen = visit.laws_in_use
-        lines.append(
-            f"This chat uses {chosen[0].id if len(chosen) == 1 else 'all of them'}. Change that "
-            "with /use."
-        )
+        using = chosen[0].id if len(chosen) == 1 else "all of them"
+        lines.append(visit.spelt(f"This chat uses {using}. Change that with /use."))
     return visit.show([Block("\n".join(lines) or holdings([]))], visit.laws)
 
 
@@ -108,7 +114,10 @@ def use(visit: Visit, name: str) -> Reply:
     if len(named) != 1:
         raise LawbotError("Send /use with one id from /laws, or /use all.")
     visit.conversations.choose_law(visit.incoming, named[0].id)
-    return say(f"In this chat I now answer from {law_name(named[0])}. /use all undoes that.")
+    return say(
+        f"In this chat I now answer from {law_name(named[0])}. {visit.spelt('/use all')} undoes "
+        "that."
+    )
 
 
 def human(visit: Visit, _: str) -> Reply:
@@ -172,5 +181,5 @@ def _privacy(visit: Visit) -> str:
     )
     return (
         f"I keep your questions and your account's id for {visit.settings.retention_days} days; "
-        f"/forget deletes them. {readers} can read what you write."
+        f"{visit.spelt('/forget')} deletes them. {readers} can read what you write."
     )

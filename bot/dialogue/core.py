@@ -1,6 +1,5 @@
 """Route each message, and own the edition in use."""
 
-import logging
 import re
 import threading
 from collections.abc import Callable, Sequence
@@ -25,8 +24,6 @@ from index.citations import looks_like_citation
 from index.counsel import checked
 from index.law import Law
 from inference.errors import LawbotError
-
-log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"(/?)([A-Za-z_]{1,32})(?:\s+(.*))?", re.S)
 # Without a slash, these words open a command only when nothing follows: "use of my land …".
@@ -62,7 +59,7 @@ class Dialogue:
         try:
             reply = self._route(visit)
         except LawbotError as error:
-            reply = say(str(error)[:1000], "refused")
+            reply = say(visit.spelt(str(error)[:1000]), "refused")
         urgent = None if warned else self.urgent(incoming)
         if urgent is None:
             return reply
@@ -207,7 +204,6 @@ class Dialogue:
             new = self._load()
             admin.check(new)
         except Exception as error:  # Whatever is wrong with the new files, the old ones serve on.
-            log.warning("reload refused: %s", type(error).__name__)
             return f"Not reloaded: {error}\nThe old models and laws are still in use."
         old, self.edition = self.edition, new
         visible = {law.id for edition in (old, new) for law in edition.laws_for(incoming)}

@@ -65,7 +65,9 @@ def converse(visit: Visit, message: str) -> Reply:
         )
     if not message.strip().isdecimal() and looks_like_citation(message.strip()):
         return commands.article(visit, message)
-    text = in_context(message, last, in_thread=bool(visit.incoming.thread))
+    # A Slack thread is one conversation; a Telegram topic is a whole room.
+    in_thread = visit.incoming.person.platform == "slack" and bool(visit.incoming.thread)
+    text = in_context(message, last, in_thread)
     return answer(
         visit, Query(text), "I read this with your earlier message." if text != message else ""
     )
@@ -113,7 +115,11 @@ def press(visit: Visit, action: str) -> Reply:
         return commands.explain_turn(visit, turn)
     if verb == "others":
         others = visit.passages(turn, turn.others)
-        blocks = [bold("Other articles that may matter"), *listing(others), commands.OPEN_ONE]
+        blocks = [
+            bold("Other articles that may matter"),
+            *listing(others),
+            commands.how_to_open(visit),
+        ]
         return visit.show(blocks, (passage.law for passage in others))
     if verb == "text":
         passages = {p.key[:2]: p for p in visit.passages(turn, turn.passages)}.values()
@@ -151,7 +157,7 @@ def _go_back(visit: Visit, query: Query) -> Reply:
 def _rate(visit: Visit, verb: str, turn: Turn) -> Reply:
     if verb == "share":
         visit.conversations.rate(turn.id, shared=True)
-        return say("Thank you. The question is shared without your name. /forget takes it back.")
+        return say(visit.spelt("Thank you. It is shared without your name. /forget takes it back."))
     visit.conversations.rate(turn.id, rating=1 if verb == "up" else -1)
     thanks = (
         "Thank you." if verb == "up" else f"Sorry about that. {referral(visit.edition.operator)}"

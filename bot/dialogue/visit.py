@@ -1,6 +1,7 @@
 """One message being answered, with what its sender may see."""
 
 import hashlib
+import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from bot.settings import Settings
 from index.law import Law
 from index.passage import Passage, passages_of
 from inference.errors import LawbotError
+
+_COMMAND = re.compile(r"(?<!\S)/(?!explain|reload|lawbot)([a-z]+)(?![\w/])")
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,14 @@ class Visit:
         chosen = self.conversations.chosen_law(self.incoming)
         return [law for law in self.laws if law.id == chosen] or self.laws
 
-    def last_question(self) -> Turn | None:
-        return self._allowed(self.conversations.last_question(self.incoming, besides=self.id))
+    def last_question(self, any_thread: bool = False) -> Turn | None:
+        return self._allowed(self.conversations.last_question(self.incoming, self.id, any_thread))
+
+    def spelt(self, hint: str) -> str:
+        """Slack reserves most command names, so there they follow /lawbot."""
+        return (
+            _COMMAND.sub(r"/lawbot \1", hint) if self.incoming.person.platform == "slack" else hint
+        )
 
     def own_turn(self, turn_id: str) -> Turn:
         turn = self._allowed(self.conversations.own(self.incoming, turn_id))

@@ -86,7 +86,7 @@ def answer_buttons(
 def holdings(laws: Sequence[Law]) -> str:
     if not laws:
         return "I hold no law that I can show here."
-    more = f"; and {len(laws) - _MOST_LAWS} more (/laws)" if len(laws) > _MOST_LAWS else ""
+    more = f"; and {len(laws) - _MOST_LAWS} more" if len(laws) > _MOST_LAWS else ""
     return f"I answer from: {'; '.join(map(law_name, laws[:_MOST_LAWS]))}{more}."
 
 

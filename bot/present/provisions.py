@@ -1,5 +1,6 @@
 """Statute text on the page: cited, marked, and laid out as a rule."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -25,6 +26,8 @@ _NAMES: dict[SpanKind, str] = {
     "exception": "exception",
 }
 _NOT_IN_FORCE = bold("This is not in force.")
+# The layout's own keyword stands for this word.
+_KEYWORD = re.compile(r"^(?:if|unless) ", re.I)
 _MOST_GLOSSES = 4
 _MOST_OPENED = 2
 
@@ -132,7 +135,8 @@ def layout(rule: Rule, citation: str = "") -> Block:
                     if citation and condition.citation != citation
                     else ""
                 )
-                yield "   OR" if j else "AND" if i else first, condition.text + elsewhere
+                words = _KEYWORD.sub("", condition.text) + elsewhere
+                yield "   OR" if j else "AND" if i else first, words
 
     rows = [*lines(rule.requisites, "IF"), ("THEN", rule.effect)]
     rows += [row for groups in rule.exceptions for row in lines(groups, "UNLESS")]

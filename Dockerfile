@@ -1,0 +1,22 @@
+FROM python:3.12-slim AS build
+WORKDIR /src
+COPY . .
+RUN python -m venv /opt/lawbot \
+    && /opt/lawbot/bin/pip install --no-cache-dir -c constraints.txt .
+
+FROM python:3.12-slim
+RUN useradd --uid 10001 --home-dir /data lawbot \
+    && install -d -o lawbot -g lawbot /data
+COPY --from=build /opt/lawbot /opt/lawbot
+# The models are downloaded on first use, into the volume.
+ENV PATH=/opt/lawbot/bin:$PATH \
+    LAWBOT_HOME=/data/home \
+    LAWBOT_CACHE=/data/cache \
+    HF_HOME=/data/downloads \
+    LAWBOT_HOST=0.0.0.0
+USER 10001
+VOLUME /data
+EXPOSE 8080
+HEALTHCHECK --start-period=5m CMD ["python", "-c", "import os, urllib.request; urllib.request.urlopen(f\"http://127.0.0.1:{os.environ.get('LAWBOT_PORT', 8080)}/healthz\")"]
+ENTRYPOINT ["lawbot"]
+CMD ["serve"]
