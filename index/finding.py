@@ -92,6 +92,8 @@ class Finding:
         signals = {
             "best_meaning": max(hit.signals["meaning"] for hit in self.assessment.hits),
             "best_words": best.signals["words"],
+            "asked": self.candidate.hit.signals["article_asked"],
+            "familiar": float(self.candidate.hit.signals["article_asked"] > 0),
             "meaning": self.candidate.hit.signals["meaning"],
             "share": _log_odds(self.assessment.share),
             "relevance": self.candidate.relevance,

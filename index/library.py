@@ -46,8 +46,7 @@ class Library:
     @cached_property
     def searcher(self) -> Searcher:
         vectors = self._computed.vectors(self.passages)
-        fusion, related = self.models.calibration.fusion, self.models.expansions
-        return Searcher(self.passages, vectors, fusion, related, self.glossary, self._options)
+        return Searcher(self.passages, vectors, self.models, self.glossary, self._options)
 
     def compute(self) -> None:
         """Fill the cache of vectors and spans."""

@@ -53,14 +53,17 @@ class NgramIndex:
         columns = [self._columns.setdefault(g, len(self._columns)) for d in documents for g in d]
         rows = np.repeat(np.arange(len(documents)), [len(document) for document in documents])
         counts = np.array([count for d in documents for count in d.values()], np.float32)
-        self._unseen = np.log(2 + len(documents))
+        filled = max(1, sum(map(bool, documents)))
+        self._unseen = np.log(2 + filled)
         self._rarity = self._unseen - np.log(1 + np.bincount(columns, minlength=1))
         if self._cosine:
             weights = counts * self._rarity[columns]
             weights /= np.sqrt(np.bincount(rows, weights**2, 1))[rows]
         else:
             lengths = np.bincount(rows, counts, 1)
-            norm = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[rows] / max(1, lengths.mean())
+            norm = (
+                1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[rows] / max(1, lengths.sum() / filled)
+            )
             weights = counts * (_SATURATION + 1) / (counts + _SATURATION * norm)
         shape = (len(documents), len(self._columns))
         self._weights = sparse.csc_array((weights, (rows, columns)), shape, np.float32)

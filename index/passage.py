@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from index.law import Article, Law
+from index.law import Article, Law, fingerprint
 from index.references import references
 from index.structure import Paragraph
 from inference.spans import Range
@@ -26,6 +26,10 @@ class Passage:
     @property
     def text(self) -> str:
         return self.article.text[self.paragraph.start : self.paragraph.end]
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(f"{self.article.number} {self.text}")
 
     @property
     def sentences(self) -> list[Range]:

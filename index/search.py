@@ -8,20 +8,22 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from index.fusion import SIGNALS, fuse, weighted
 from index.glossary import Glossary
 from index.ngrams import NgramIndex, NgramOptions, ngrams
 from index.passage import Passage
 from inference.errors import LawbotError
+from inference.models import Models
 from inference.question import QuestionKind
 from inference.runtime import Floats
 
 Mask = NDArray[np.bool_]
-Expansions = Mapping[str, Mapping[str, float]]
+Positions = NDArray[np.int64]
 
-SIGNALS = ("meaning", "words", "phrases", "article_words", "expanded", "glossary")
 RANKED = 30
 _CANDIDATES = 100
-_UNFITTED = {"meaning": 20.0, "words": 3.0, "phrases": 3.0}
+# The share of a law's paragraphs that must have earlier questions for them to be used.
+_FAMILIAR = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class SearchOptions:
 
     ngrams: NgramOptions = field(default_factory=NgramOptions)
     only: tuple[str, ...] = ()
-    expansions: Expansions | None = None
+    expansions: Mapping[str, Mapping[str, float]] | None = None
+    use_asked: bool = True
 
     def __post_init__(self) -> None:
         if not set(self.only) <= set(SIGNALS):
@@ -56,13 +59,12 @@ class Searcher:
         self,
         passages: Sequence[Passage],
         vectors: Floats,
-        fusion: Mapping[str, Mapping[str, float]],
-        expansions: Expansions,
+        models: Models,
         glossary: Glossary,
         options: SearchOptions,
     ) -> None:
-        self.passages, self._fusion, self._options = passages, fusion, options
-        self._expansions = expansions if options.expansions is None else options.expansions
+        self.passages, self._fusion, self._options = passages, models.calibration.fusion, options
+        self._expansions = models.expansions if options.expansions is None else options.expansions
         self._vectors = faiss.IndexFlatIP(vectors.shape[1])
         self._vectors.add(vectors)
         self._laws = np.array([passage.law.id for passage in passages])
@@ -70,15 +72,19 @@ class Searcher:
         self._articles = np.array(
             [numbers.setdefault(p.key[:2], len(numbers)) for p in passages], int
         )
+        asked = [models.asked.get(p.fingerprint, {}) if options.use_asked else {} for p in passages]
+        _, law_numbers = np.unique(self._laws, return_inverse=True)
+        shares = np.bincount(law_numbers, list(map(bool, asked))) / np.bincount(law_numbers)
+        self.familiar: Mask = (shares >= _FAMILIAR)[law_numbers]
+
         terms = [options.ngrams.terms(passage.search_text) for passage in passages]
-        whole: list[Counter[str]] = [Counter() for _ in numbers]
-        for article, passage_terms in zip(self._articles, terms, strict=True):
-            whole[article].update(passage_terms)
         self._orders = range(2, options.ngrams.order + 1)
-        weighting = options.ngrams.weighting
-        self._words = NgramIndex([Counter(own) for own in terms], weighting)
-        self._phrases = NgramIndex([ngrams(own, self._orders) for own in terms], weighting)
-        self._article_words = NgramIndex(whole, weighting)
+        self._phrases = self._index([ngrams(own, self._orders) for own in terms])
+        self._words = self._two_levels([Counter(own) for own in terms])
+        pairs = zip(terms, asked, self.familiar, strict=True)
+        self._asked = self._two_levels(
+            [Counter(own) + Counter(more) if known else Counter() for own, more, known in pairs]
+        )
         self._everyday: dict[str, list[str]] = defaultdict(list)
         for term, entry in glossary.entries.items():
             for phrase in entry.everyday:
@@ -92,48 +98,58 @@ class Searcher:
         return np.array([passage.key in keys for passage in self.passages])
 
     def search(self, text: str, vector: Floats, kind: QuestionKind, allowed: Mask) -> list[Hit]:
-        return self.rank(*self.signals(text, vector, allowed), kind) if allowed.any() else []
+        return self._ranked(*self.signals(text, vector, allowed), kind) if allowed.any() else []
 
-    def signals(self, text: str, vector: Floats, allowed: Mask) -> tuple[NDArray[np.int64], Floats]:
+    def signals(self, text: str, vector: Floats, allowed: Mask) -> tuple[Positions, Floats]:
         """The candidate passages, and a column for each of SIGNALS."""
-        terms = self._options.ngrams.terms(text)
+        sparse = self._sparse_signals(self._options.ngrams.terms(text))
+        bitmap = np.packbits(allowed, bitorder="little")
+        within = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
+        _, (nearest,) = self._vectors.search(vector[None], _CANDIDATES, params=within)
+        by_words = np.argsort(np.where(allowed, -sparse.sum(axis=1), 1), kind="stable")
+        # An article is read as a whole, so each candidate brings its other paragraphs.
+        found = self._articles[np.union1d(nearest[nearest >= 0], by_words[:_CANDIDATES])]
+        candidates = np.flatnonzero(np.isin(self._articles, found) & allowed)
+        meaning = self._vectors.reconstruct_batch(candidates) @ vector
+        return candidates, np.column_stack([meaning, sparse[candidates]])
+
+    def _index(self, documents: Sequence[Counter[str]]) -> NgramIndex:
+        return NgramIndex(documents, self._options.ngrams.weighting)
+
+    def _two_levels(self, passages: Sequence[Counter[str]]) -> tuple[NgramIndex, NgramIndex]:
+        articles: dict[int, Counter[str]] = defaultdict(Counter)
+        for article, terms in zip(self._articles, passages, strict=True):
+            articles[article].update(terms)
+        return self._index(passages), self._index(list(articles.values()))
+
+    def _sparse_signals(self, terms: list[str]) -> Floats:
+        words = dict.fromkeys(terms, 1)
         related: dict[str, float] = defaultdict(float)
-        for term in set(terms):
+        for term in words:
             for other, weight in self._expansions.get(term, {}).items():
                 related[other] += weight
         glossed = {
             own: 1 for gram in ngrams(terms, (1, 2, 3)) for own in self._everyday.get(gram, ())
         }
-        words = dict.fromkeys(terms, 1)
-        sparse = np.stack(
-            [
-                self._words.scores(words),
-                self._phrases.scores(ngrams(terms, self._orders)),
-                self._article_words.scores(words)[self._articles],
-                self._words.scores(related),
-                self._words.scores(glossed),
-            ],
-            axis=1,
-        )
-        bitmap = np.packbits(allowed, bitorder="little")
-        within = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))
-        _, (nearest,) = self._vectors.search(vector[None], _CANDIDATES, params=within)
-        by_words = np.argsort(np.where(allowed, -sparse.sum(axis=1), 1), kind="stable")[
-            :_CANDIDATES
+        (in_passage, in_article), (asked, asked_of_article) = self._words, self._asked
+        columns = [
+            in_passage.scores(words),
+            self._phrases.scores(ngrams(terms, self._orders)),
+            in_article.scores(words)[self._articles],
+            in_passage.scores(related),
+            in_passage.scores(glossed),
+            asked.scores(words),
+            asked_of_article.scores(words)[self._articles],
         ]
-        # An article is read as a whole, so each candidate brings its other paragraphs.
-        found = self._articles[np.union1d(nearest[nearest >= 0], by_words)]
-        candidates = np.flatnonzero(np.isin(self._articles, found) & allowed)
-        meaning = self._vectors.reconstruct_batch(candidates) @ vector
-        return candidates, np.column_stack([meaning, sparse[candidates]])
+        return np.stack(columns, axis=1)
 
-    def rank(self, candidates: NDArray[np.int64], signals: Floats, kind: QuestionKind) -> list[Hit]:
-        weights = dict.fromkeys(self._options.only, 1.0) or self._fusion.get(
-            fusion_name(kind), _UNFITTED
-        )
-        scores = signals @ np.array([weights.get(name, 0) for name in SIGNALS])
+    def _ranked(self, candidates: Positions, signals: Floats, kind: QuestionKind) -> list[Hit]:
+        if self._options.only:
+            scores = weighted(signals, dict.fromkeys(self._options.only, 1))
+        else:
+            scores = fuse(self._fusion, kind, signals, self.familiar[candidates])
         rows: dict[int, list[int]] = defaultdict(list)
-        for row in np.argsort(-scores, kind="stable"):
+        for row in np.argsort(-scores, kind="stable").tolist():
             rows[self._articles[candidates[row]]].append(row)
         best = np.array([scores[own[0]] for own in rows.values()])
         chances = np.exp(best - np.logaddexp.reduce(best))
@@ -146,8 +162,3 @@ class Searcher:
             )
             for own, chance in zip(list(rows.values())[:RANKED], chances, strict=False)
         ]
-
-
-def fusion_name(kind: QuestionKind) -> str:
-    """Examiners borrow the statute's words and citizens don't, so each has its own weights."""
-    return "statement" if kind == "statement" else "question"

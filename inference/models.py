@@ -14,6 +14,7 @@ from inference.runtime import load_model
 from inference.tagger import Tagger
 
 EXPANSIONS = "expansions.json"
+ASKED = "asked.json"
 EMERGENCY = "emergency.json"
 
 
@@ -22,6 +23,7 @@ class Models:
         self.bundle = open_bundle(folder)
         self.calibration = self.bundle.manifest.calibration
         self.expansions: dict[str, dict[str, float]] = self._json(EXPANSIONS)
+        self.asked: dict[str, dict[str, int]] = self._json(ASKED)
         self.emergency = EmergencyDetector(**self._json(EMERGENCY))
 
     def _json(self, name: str) -> Any:

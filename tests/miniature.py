@@ -17,7 +17,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from index.store import SAMPLE_FILE
 from inference.bundle import ModelEntry
 from inference.calibration import Gate
-from inference.models import EMERGENCY, EXPANSIONS
+from inference.models import ASKED, EMERGENCY, EXPANSIONS
 from training.bundles import update_manifest
 
 SIZE = 128
@@ -67,6 +67,7 @@ def build_bundle(folder, seed=0):
         save_file(tensors, folder / f"{role}.safetensors")
         tokenizer.save(str(folder / f"{role}.tokenizer.json"))
     (folder / EXPANSIONS).write_text("{}")
+    (folder / ASKED).write_text("{}")
     emergency = {"vector": [0] * SIZE, "words": {"scared": 2, "kill myself": 2}, "bias": -1}
     (folder / EMERGENCY).write_text(json.dumps(emergency))
     update_manifest(

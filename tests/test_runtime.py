@@ -11,7 +11,8 @@ from inference.join import join
 from inference.runtime import download
 from tests.miniature import HEADER, build_bundle
 
-GRAPH = """layer (float[1, n, 256] x, float[256, 256] w, float[256, 256] change) => (float[1, n, 256] y) {
+GRAPH = """layer (float[1, n, 256] x, float[256, 256] w, float[256, 256] change)
+        => (float[1, n, 256] y) {
     sum = Add(w, change)
     weight = Transpose(sum)
     y = MatMul(x, weight) }"""

@@ -4,14 +4,16 @@ from dataclasses import replace
 import pytest
 
 from index.answer import Query
-from index.counsel import ask
+from index.counsel import ask, search
 from index.law import Article, Law
 from index.library import Library
+from index.passage import passages_in_force
 from index.store import Store
 from inference.errors import LawbotError
-from inference.models import Models
+from inference.models import ASKED, Models
 from tests.miniature import build_bundle
 from tests.talking import HANDBOOK, HOUSING
+from training.bundles import update_manifest, write_json
 
 
 def test_the_sample_stands_in_only_while_no_law_is_added(tmp_path):
@@ -107,3 +109,21 @@ def test_a_law_in_another_language_is_found_but_not_judged(settings):
         Library([law], Models(settings.bundle), settings.home), Query("Must the Mieter pay?")
     )
     assert (answer.verdict, answer.lean, answer.evidence[0].spans) == ("unsure", None, ())
+
+
+def test_earlier_questions_reorder_a_law_but_take_nothing_from_another(settings, tmp_path):
+    folder = build_bundle(tmp_path / "bundle")
+    words = {
+        p.fingerprint: {"zorblax" if p.article.number == "6" else "x": 5}
+        for p in passages_in_force(HOUSING)
+    }
+    write_json(folder, ASKED, words)
+    update_manifest(
+        folder, fusion={"question": {"words": 9}, "question, familiar law": {"asked": 90}}
+    )
+    library = Library([HOUSING, HANDBOOK], Models(folder), settings.home)
+    assert search(library, "zorblax?")[0].passage.key[:2] == ("housing", "6")
+    assert (
+        search(library, "zorblax: employee dismissed, employer to pay secret money?")[0].passage.law
+        is HANDBOOK
+    )

@@ -55,10 +55,20 @@ def test_a_tagger_learns_its_labels_and_exports(tmp_path):
 def test_our_deberta_pass_equals_the_librarys(length):
     torch.manual_seed(0)
     config = DebertaV2Config(
-        vocab_size=50, hidden_size=16, num_hidden_layers=2, num_attention_heads=2, intermediate_size=32,
-        relative_attention=True, position_buckets=256, pos_att_type=["p2c", "c2p"], share_att_key=True,
-        norm_rel_ebd="layer_norm", position_biased_input=False, type_vocab_size=0, initializer_range=0.5,
-    )  # fmt: skip
+        vocab_size=50,
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=32,
+        relative_attention=True,
+        position_buckets=256,
+        pos_att_type=["p2c", "c2p"],
+        share_att_key=True,
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+        type_vocab_size=0,
+        initializer_range=0.5,
+    )
     stock, token_ids = DebertaV2Model(config).eval(), torch.randint(3, 50, (1, length))
     wanted = stock(token_ids).last_hidden_state
     ours = ReaderModel(stock).layers(deberta.embed(stock, token_ids), range(2))

@@ -1,5 +1,6 @@
 """Make new bundles. The one in use is never changed: training starts from a copy."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,11 @@ def start_bundle(source: Path, folder: Path) -> None:
         raise LawbotError(f"{folder} is the bundle in use. Name a new folder.")
     if not (folder / MANIFEST).exists():
         shutil.copytree(source, folder, dirs_exist_ok=True)
+
+
+def write_json(folder: Path, name: str, value: Any) -> None:
+    (folder / name).write_text(json.dumps(value, separators=(",", ":")), encoding="utf-8")
+    update_manifest(folder)
 
 
 def update_manifest(

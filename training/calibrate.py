@@ -1,20 +1,20 @@
 """Fit a bundle's fusion, gates and thresholds on questions that training never saw."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from index import counsel
 from index.assessment import Assessment, assess
 from index.finding import Finding
+from index.fusion import GENERAL_SIGNALS, SIGNALS, fusion_name
 from index.library import Library
-from index.search import SIGNALS, fusion_name
 from inference.calibration import Gate
 from inference.question import understand
 from training.bundles import update_manifest
@@ -42,27 +42,37 @@ class Seen:
 
 
 def fit_fusion(libraries: Mapping[str, Library], cases: Sequence[Case], folder: Path) -> None:
-    examples: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {"question": [], "statement": []}
+    examples: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
     for case in cases:
-        library = libraries[case.law]
+        library, kind = libraries[case.law], understand(case.text).kind
         searcher, vector = library.searcher, library.models.encoder.encode(case.text)
         candidates, signals = searcher.signals(case.text, vector, searcher.within(library.laws))
         gold = np.array([is_gold(case, searcher.passages[i]) for i in candidates])
         if gold.any():
-            examples[fusion_name(understand(case.text).kind)].append((signals.astype(float), gold))
+            examples[fusion_name(kind, False)].append((signals[:, : len(GENERAL_SIGNALS)], gold))
+            if searcher.familiar.all():
+                examples[fusion_name(kind, True)].append((signals, gold))
+    update_manifest(folder, fusion={name: _fitted_weights(rows) for name, rows in examples.items()})
 
-    def fit(rows: list[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
-        def loss(weights: np.ndarray) -> float:
-            misses = (
-                logsumexp(signals @ weights) - logsumexp(signals[gold] @ weights)
-                for signals, gold in rows
-            )
-            return float(sum(misses) + 0.01 * weights @ weights)
 
-        fitted = minimize(loss, np.ones(len(SIGNALS)), bounds=[(0, None)] * len(SIGNALS), tol=1e-6)
-        return dict(zip(SIGNALS, fitted.x.round(2).tolist(), strict=True))
+def _fitted_weights(rows: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, float]:
+    """Make the right article as likely as can be, with no weight below zero."""
 
-    update_manifest(folder, fusion={kind: fit(rows) for kind, rows in examples.items()})
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total, slope = 0.01 * weights @ weights, 0.02 * weights
+        for signals, gold in rows:
+            for sign, own in ((1, signals), (-1, signals[gold])):
+                scores = own @ weights
+                normaliser = np.logaddexp.reduce(scores)
+                total, slope = (
+                    total + sign * normaliser,
+                    slope + sign * np.exp(scores - normaliser) @ own,
+                )
+        return total, slope
+
+    size = rows[0][0].shape[1]
+    fitted = minimize(loss, np.ones(size), jac=True, bounds=[(0, None)] * size)
+    return dict(zip(SIGNALS, fitted.x.round(2).tolist(), strict=False))
 
 
 def read_all(libraries: Mapping[str, Library], cases: Sequence[Case]) -> list[Seen]:
@@ -80,7 +90,16 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
     def on_article(case: Case, finding: Finding) -> bool:
         return is_gold(case, finding.passage)
 
-    search = ("best_meaning", "best_words", "meaning", "share", "relevance", "statement")
+    search = (
+        "best_meaning",
+        "best_words",
+        "meaning",
+        "share",
+        "relevance",
+        "statement",
+        "asked",
+        "familiar",
+    )
     article = _Fit([(s.case, s.finding) for s in seen], search, on_article).gate(0.8)
     for library in {id(s.library): s.library for s in seen}.values():
         library.models.calibration.article = article

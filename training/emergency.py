@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from inference.emergency import EmergencyDetector, cues
 from inference.encoder import Encoder
 from inference.models import EMERGENCY
-from training.bundles import update_manifest
+from training.bundles import write_json
 from training.questions import own_questions
 
 FOLDER = Path(__file__).parent / "data/emergencies"
@@ -43,5 +43,4 @@ def fit_emergency(encoder: Encoder, folder: Path) -> None:
     )
     scores = [detector.score(encoder, row.text) for row in own_questions("calibration*")]
     fitted = asdict(detector) | {"bias": -round(float(np.quantile(scores, 1 - _FALSE_ALARMS)), 3)}
-    (folder / EMERGENCY).write_text(json.dumps(fitted, separators=(",", ":")), encoding="utf-8")
-    update_manifest(folder)
+    write_json(folder, EMERGENCY, fitted)

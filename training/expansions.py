@@ -44,6 +44,18 @@ def from_pairs(rows: Sequence[Labelled], laws: Mapping[str, Law]) -> Expansions:
     return expansions
 
 
+def asked_words(rows: Sequence[Labelled], laws: Mapping[str, Law]) -> dict[str, Counter[str]]:
+    """For each paragraph, by its fingerprint, how many questions about it use each word."""
+    asked: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        for found in list(row.paragraphs(laws[row.law]))[:1]:
+            words = sorted(
+                {term for term in NgramOptions().terms(row.text) if not term.isdecimal()}
+            )
+            asked[Passage(laws[row.law], *found).fingerprint].update(words)
+    return asked
+
+
 def from_wordnet(folder: Path, options: NgramOptions) -> Expansions:
     """Synonyms and hypernyms of every sense, from WordNet's own `data.noun` and `data.verb`."""
     expansions: Expansions = defaultdict(dict)

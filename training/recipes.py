@@ -1,8 +1,8 @@
 """What each `lawbot train` command does, from the data to a bundle that /reload can use."""
 
-import json
 import logging
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -15,17 +15,17 @@ from index.library import Library
 from index.store import Store
 from inference.calibration import Gate
 from inference.errors import LawbotError
-from inference.models import EXPANSIONS, Models
+from inference.models import ASKED, EXPANSIONS, Models
 from inference.runtime import download, load_tokenizer
 from training import calibrate
 from training.augment import METHODS, Augmented, augmented
 from training.baselines import train_baseline
 from training.baselines.pairs import training_pairs
-from training.bundles import start_bundle, update_manifest
+from training.bundles import start_bundle, update_manifest, write_json
 from training.coliee import read_coliee
 from training.emergency import fit_emergency
 from training.evaluation.cases import json_lines, read_cases
-from training.expansions import from_pairs
+from training.expansions import asked_words, from_pairs
 from training.questions import FOLDER, Labelled, held_out, own_questions
 from training.reader import train_reader
 from training.reader_examples import Example, augmented_example, right_example, wrong_example
@@ -58,11 +58,13 @@ class Workshop:
             rows = [row for path in files for row in _operator_questions(path, laws)]
             if not rows:
                 raise LawbotError("No row has both a text and articles, and no bad rating.")
+            known, added = Models(self._folder).asked, asked_words(rows, laws)
+            merged = {key: words + Counter(known.get(key)) for key, words in added.items()}
+            write_json(self._folder, ASKED, known | merged)
         else:
             rows = own_questions("train-*", "search-*")
             laws = {name: statute(name) for name in sorted({row.law for row in rows})}
-            related = json.dumps(from_pairs(rows, laws), separators=(",", ":"))
-            (self._folder / EXPANSIONS).write_text(related, encoding="utf-8")
+            self.word_lists(rows, laws)
         trainer = RetrieverTrainer(
             rows, laws, self._folder / "encoder.safetensors" if files else None
         )
@@ -70,6 +72,14 @@ class Workshop:
             trainer.export(self._folder)
         fit_emergency(Models(self._folder).encoder, self._folder)
         log.info("Trained on %d questions. Serve %s, then /reload.", len(rows), self._folder)
+
+    def word_lists(self, rows: list[Labelled], laws: Mapping[str, Law]) -> None:
+        """These cost no training time, so they also take the questions that the encoder skips."""
+        rows = rows + own_questions("asked-*")
+        write_json(self._folder, EXPANSIONS, from_pairs(rows, laws))
+        write_json(
+            self._folder, ASKED, asked_words([row for row in rows if row.law == _MAIN_LAW], laws)
+        )
 
     def entailment(
         self,

@@ -50,6 +50,7 @@ def evaluate(
     stem: bool = True,
     stop_words: Annotated[bool, typer.Option("--keep-stop-words")] = False,
     tfidf: Annotated[bool, typer.Option("--tfidf", help="TF-IDF cosine in place of BM25.")] = False,
+    asked: Annotated[bool, typer.Option(help="Use the words of earlier questions.")] = True,
     expansion: Expansion = Expansion.pairs,
     wordnet: Annotated[Path, typer.Option(help="WordNet's folder.")] = Path("/usr/share/wordnet"),
     as_json: AsJson = False,
@@ -80,7 +81,7 @@ def evaluate(
         if expansion == "none"
         else None
     )
-    options = SearchOptions(ngrams, tuple(filter(None, signals.split(","))), related)
+    options = SearchOptions(ngrams, tuple(filter(None, signals.split(","))), related, asked)
     models, results = Models(settings.bundle), {}
     mode: run.Mode = "search" if search_only else "given" if given else "answers"
     for path in files or default_files():
