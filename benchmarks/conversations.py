@@ -23,8 +23,8 @@ from training.statutes import statute
 
 def expectations(turn: dict[str, Any], replies: list[str]) -> dict[str, bool]:
     text = "\n".join(replies)
-    opening = re.match(r"(Yes|No)\.|Not under", replies[-1])
-    verdict = (opening[1] or "no").lower() if opening else ""
+    opening = re.match(r"(Yes|No)[.,]", replies[-1])
+    verdict = opening[1].lower() if opening else ""
     cited = re.findall(r"^Article ([\d-]+)", text, re.M)
     met = {
         "cites": bool(set(cited) & set(turn.get("cites", ()))),

@@ -28,6 +28,8 @@ class Turn:
     laws: dict[str, str]
     models: str
     query: Query | None = None
+    # The countries that the person has named in this conversation.
+    place: str = ""
     verdict: str = ""
     follow_up: str | None = None
     passages: tuple[tuple[str, str, int], ...] = ()
@@ -47,7 +49,9 @@ def _create_tables(database: Database) -> None:
     database.table("told").create(
         {"person": str, "notice": str, "turn": str, "created": float}, pk=("person", "notice")
     )
-    database.table("chats").create({"chat": str, "law": str}, pk="chat")
+    database.table("choices").create(
+        {"chat": str, "person": str, "law": str}, pk=("chat", "person")
+    )
 
 
 class Conversations:
@@ -109,20 +113,21 @@ class Conversations:
             return bool(told.get(tuple(key.values()))["turn"] == turn_id)
 
     def chosen_law(self, incoming: Incoming) -> str:
+        """A choice made privately is that person's own, and comes before the chat's."""
+        where, values = "chat = ? AND person IN ('', ?)", [incoming.chat_key, _owner(incoming)]
         with self._open() as database:
-            rows = database.table("chats").rows_where("chat = ?", [incoming.chat_key])
+            rows = database.table("choices").rows_where(where, values, "person DESC")
             return next((str(row["law"]) for row in rows), "")
 
     def choose_law(self, incoming: Incoming, law_id: str) -> None:
+        row = {"chat": incoming.chat_key, "person": _owner(incoming), "law": law_id}
         with self._open() as database:
-            database.table("chats").insert({"chat": incoming.chat_key, "law": law_id}, replace=True)
+            database.table("choices").insert(row, replace=True)
 
     def forget(self, incoming: Incoming) -> None:
         with self._open() as database:
-            for table in ("turns", "told"):
+            for table in ("turns", "told", "choices"):
                 database.table(table).delete_where("person = ?", [incoming.person.key])
-            if incoming.private:
-                database.table("chats").delete_where("chat = ?", [incoming.chat_key])
 
     def expire(self) -> None:
         with self._open() as database:
@@ -148,3 +153,7 @@ class Conversations:
 
     def _open(self) -> AbstractContextManager[Database]:
         return transaction(self._path, [_create_tables])
+
+
+def _owner(incoming: Incoming) -> str:
+    return incoming.person.key if incoming.private else ""

@@ -4,17 +4,16 @@ import re
 from functools import cache
 from pathlib import Path
 
+_DAY = (
+    r"(?:today|tomorrow|tonight|(?:next|this) (?:week|month)|(?:mon|tues|wednes|thurs|fri|satur"
+    r"|sun)day)"
+)
 _DEADLINE = re.compile(
-    r"\b(?:court (?:papers?|letters?|date|notice|order|documents?)|(?:papers?|letter"
-    r"|notice) from (?:the )?court"
-    r"|summons|subpoena|hearing|bailiffs?|eviction (?:notice|order|date)|being (?:sued|evicted)"
-    r"|(?:is|are) suing"
-    r"|sued? me|been served|(?:taking|take|took) me to court|(?:go to|in) court (?:on|next"
-    r"|tomorrow)"
-    r"|deadline (?:is|ends|runs|tomorrow|today|on|next|this)|(?:days?|hours?) (?:left|to (?:leave"
-    r"|respond|reply|pay|move))"
-    r"|(?:by|until|before|due) (?:tomorrow|tonight|next week|(?:mon|tues|wednes|thurs|fri|satur"
-    r"|sun)day))\b",
+    r"\b(?:court (?:papers?|letters?|date|notice|order|documents?|case)|from (?:the )?court"
+    r"|summons|subpoena|hearing|trial|lawsuit|bailiffs?|eviction|evicted|sued|suing|sue me"
+    r"|been served|(?:me|us) to court|(?:have|got) court|deadline (?:is|ends|runs)"
+    r"|(?:days?|hours?) (?:left|to (?:leave|respond|reply|answer|pay|move|get out|vacate))"
+    rf"|(?:by|until|before|due|court|deadline) (?:is |on )?{_DAY})\b",
     re.I,
 )
 _ENGLISH = re.compile(
@@ -24,7 +23,7 @@ _ENGLISH = re.compile(
 _FOREIGN_MARGIN = 12
 # These name a country only before "law": a French door or a Chinese seller says nothing.
 _ADJECTIVE = re.compile(r"(?:ian|ean|can|ese|ish|tch|nch|German|Swiss)$")
-_ALSO_WORDS = {"US", "China", "Turkey", "Chile", "Wales"}
+_ALSO_WORDS = {"US", "China", "Turkey", "Chile", "Wales", "Georgia", "Jordan", "Virginia", "JP"}
 _EU_MEMBERS = {
     "Austria", "Belgium", "Bulgaria", "Croatia", "Cyprus", "Czech Republic", "Denmark", "Estonia",
     "Finland", "France", "Germany", "Greece", "Hungary", "Ireland", "Italy", "Latvia",
@@ -61,10 +60,15 @@ def other_country(message: str, jurisdiction: str) -> str:
     return min(_countries(message) - home, default="")
 
 
+def named_places(message: str) -> str:
+    return ", ".join(sorted(_countries(message)))
+
+
 def _countries(text: str) -> set[str]:
     names, pattern = _places()
     found = (
-        re.sub(r"^in | law$", "", place.lower()) for place in pattern.findall(text.replace(".", ""))
+        re.sub(r"^in (?:the )?| law$", "", place.lower())
+        for place in pattern.findall(re.sub(r"(?<=\b[A-Za-z])\.", "", text))
     )
     return {names[place] for place in found}
 
@@ -78,7 +82,9 @@ def _places() -> tuple[dict[str, str], re.Pattern[str]]:
         if _ADJECTIVE.search(name):
             return f"{name} law"
         if name in _ALSO_WORDS:
-            return f"(?-i:{name})" + ("" if name == "US" else f"|in {name}")
+            return f"(?-i:{name})" + (
+                "(?! ?(?:dollar|\\$))|in the us" if name == "US" else f"|in {name}"
+            )
         return name
 
     pattern = "|".join(spelling(name) for name in sorted(names, key=len, reverse=True))

@@ -48,6 +48,12 @@ class Operator(_Strict):
     access: dict[str, list[str]] = {}
     glossary: dict[str, Entry] = {}
 
+    @property
+    def laws_named(self) -> set[str]:
+        noted = [provision for note in self.notes for provision in note.provisions]
+        provisions = [*self.blocked, *noted, *(check.article for check in self.checks)]
+        return {*self.access, *(provision.partition(":")[0] for provision in provisions)}
+
 
 def read_operator(home: Path) -> Operator:
     return _validated(_document(home), home)

@@ -11,6 +11,7 @@ from bot.operator import Pin
 from index import counsel
 from index.answer import Answer, Query
 from index.law import Article, Law
+from index.ngrams import NgramOptions
 from index.passage import Passage, passages_of
 from inference.follow_up import same_polarity
 from inference.question import understand
@@ -48,7 +49,8 @@ class Advice:
         return self.answer.as_json() | {"warnings": list(self.warnings), "operator_answer": pinned}
 
 
-def advise(edition: Edition, query: Query) -> Advice:
+def advise(edition: Edition, query: Query, place: str = "") -> Advice:
+    """`place` is where the person said earlier that they are."""
     text = counsel.checked(query.text)
     deadline = mentions_deadline(text)
     if pin := _pinned(edition, text):
@@ -72,7 +74,7 @@ def advise(edition: Edition, query: Query) -> Advice:
         return Advice(answer, deadline=deadline)
     lead = answer.evidence[0].passage
     warnings = [
-        *_elsewhere(text, lead.law),
+        *_elsewhere(f"{text}, {place}", lead.law),
         *(note for key in keys for note in edition.notes.get(key, ())),
     ]
     if answer.verdict in ("yes", "no") and (warnings or not edition.operator.verdicts):
@@ -140,8 +142,14 @@ def _pinned(edition: Edition, message: str) -> Pin | None:
     vector = edition.library.models.encoder.encode(message)
     cosines = [float(pinned @ vector) for pinned in edition.pin_vectors]
     pin = edition.operator.pins[cosines.index(max(cosines))]
-    # Vectors hardly see a "not", or a different number.
-    alike = same_polarity(message, pin.question) and re.findall(r"\d+", message) == re.findall(
-        r"\d+", pin.question
-    )
-    return pin if alike and max(cosines) >= _PIN_COSINE else None
+    return pin if max(cosines) >= _PIN_COSINE and _says_the_same(message, pin.question) else None
+
+
+def _says_the_same(first: str, second: str) -> bool:
+    """Vectors hardly see a "not", another number, or two parties changing places."""
+    ours, theirs = (list(dict.fromkeys(NgramOptions().terms(text))) for text in (first, second))
+    same_order = [term for term in ours if term in theirs] == [
+        term for term in theirs if term in ours
+    ]
+    same_numbers = re.findall(r"\d+", first) == re.findall(r"\d+", second)
+    return same_order and same_numbers and same_polarity(first, second)

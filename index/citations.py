@@ -20,8 +20,11 @@ _MARKED = re.compile(
     rf"(?P<before>.*?)(?:[:, ]*(?<![\w.]){_UNIT} ?|:|(?<=U\.S\.C\.) |(?<=USC) ){_FROM_NUMBER}", re.I
 )
 _BARE = re.compile(rf"(?:(?P<before>\D+) )?{_FROM_NUMBER}", re.I)
+# Not "section 21 notice", "article 5 in my contract" or "the Housing Act article 20".
 _MENTION = re.compile(
-    rf"\b(?:article|art\.?|section) ?({NUMBER})(?!(?:\(\w+\))* of (?!the (?:civil )?code))", re.I
+    rf"(?<!act )\b(?:article|art\.?|section) ?((?>{NUMBER}))"
+    r"(?!(?:\(\w+\))* (?:notice|(?:of|in) (?!the (?:civil )?code)))",
+    re.I,
 )
 _LONGEST = 160
 
@@ -47,6 +50,12 @@ def looks_like_citation(text: str) -> bool:
     name = _name(match)
     prose = re.search(r"\b(?:is|are|must|may|shall|appl\w+|do|does|can|what|if)\b", name, re.I)
     return not name or (match.re is _MARKED and not prose)
+
+
+def cites_one_of(text: str, laws: Collection[Law]) -> bool:
+    """Stricter, for a bare message: "got a section 21 notice" names no law of ours."""
+    match = _parse(text) if looks_like_citation(text) else None
+    return match is not None and any(_names(_name(match), law) for law in laws)
 
 
 def resolve(text: str, laws: Collection[Law]) -> Cited:
@@ -98,6 +107,12 @@ def _find(match: re.Match[str], laws: Collection[Law]) -> list[Cited]:
 
 def _names(name: str, law: Law) -> bool:
     def words(text: str) -> set[str]:
-        return set(re.findall(r"[^\W\d_]+|\d+", text.lower().replace(".", ""))) - {"the", "of"}
+        return set(re.findall(r"[^\W\d_]+|\d+", text.lower().replace(".", ""))) - {
+            "the",
+            "of",
+            "please",
+            "show",
+            "me",
+        }
 
     return words(name) <= words(f"{law.id} {law.title} {law.jurisdiction}")

@@ -48,7 +48,7 @@ def ask(library: Library, query: Query) -> Answer:
         return _interviewed(answer, finding, query)
     if question.kind == "open":
         return _quoted(answer, finding)
-    answer = _decided(answer, finding, query.text)
+    answer = _decided(answer, finding)
     needs_a_fact = (
         answer.verdict == "unsure"
         and finding.rule.conditions
@@ -97,14 +97,14 @@ def _quoted(answer: Answer, finding: Finding) -> Answer:
     return replace(answer, verdict="quote", quote=passage.text[slice(*sentence)], evidence=evidence)
 
 
-def _decided(answer: Answer, finding: Finding, message: str) -> Answer:
+def _decided(answer: Answer, finding: Finding) -> Answer:
     calibration, rule = finding.library.models.calibration, finding.rule
     answer = replace(answer, effect=rule.effect, checks=_unchecked(rule))
-    if not (finding.candidate.premise.complete and calibration.verdict.opens(finding.signals)):
+    if not (finding.whole and calibration.verdict.opens(finding.signals)):
         return answer
     # An examiner stipulates that a delay was reasonable; a citizen can't.
     relied_on = finding.states | {c: s for c, s in finding.assumptions.items() if s == "met"}
-    judged = [c for c in relied_on if c.judgment and c.judgment.lower() not in message.lower()]
+    judged = [c for c in relied_on if c.judgment]
     if judged and answer.question.kind != "statement":
         states = {c: state for c, state in finding.states.items() if c not in judged}
         interview = Interview(rule, states, tuple(judged))
@@ -144,7 +144,7 @@ def _interviewed(answer: Answer, finding: Finding, query: Query) -> Answer:
     foreign = any(exchange.question not in ours for exchange in query.history)
     if foreign and answer.lean and (retold := _retold(finding, query.history)):
         # Questions in other words than ours may settle more than we can match to conditions.
-        decided = _decided(replace(answer, lean=retold.lean), retold, query.text)
+        decided = _decided(replace(answer, lean=retold.lean), retold)
         if decided.verdict == retold.lean and outcome(rule, told) in (None, decided.outcome):
             return decided
     if interview.asking:
@@ -181,7 +181,7 @@ def _concluded(answer: Answer, interview: Interview, finding: Finding, query: Qu
     sure_of_article = finding.assessment.given or calibration.article.opens(finding.signals)
     # That a rule fails never shows that the opposite of its effect is allowed.
     doubtful = rule.qualified or (result == "fails" and answer.lean == "yes")
-    if doubtful or not sure_of_article or not finding.candidate.premise.complete:
+    if doubtful or not sure_of_article or not finding.whole:
         return answer
     retold = _retold(finding, query.history)
     return replace(answer, verdict=retold.lean) if retold and retold.lean == answer.lean else answer

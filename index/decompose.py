@@ -1,6 +1,7 @@
 """Decompose a tagged paragraph into rules (Nguyen 2018, section 4.5)."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,6 +35,11 @@ _ALL_ITEMS = re.compile(
     r"|(?:must|requires? that|need to)(?: be| have)?:$",
     re.I,
 )
+_EXCEPTS_ITEMS = re.compile(
+    r"(?:provided,? however.*not apply|\b(?:except|unless)\b)[^,;()]*\bfollowing\b"
+    r"|\b(?:unless|except(?: if| where| when)?)\W*$",
+    re.I,
+)
 _ITEM_END = re.compile(r"(?:[;,]? (?:and|or)|[.;,])$")
 
 
@@ -53,9 +59,10 @@ def rules_of(passage: Passage, spans: Sequence[Span]) -> list[Rule]:
     ]
     lead_ins = [s for s in sentences if items and s[1] <= listed[0]]
     naming = [s for s in lead_ins if _POINTS_TO_ITEMS.search(passage.text[slice(*s)])]
+    starts = [span.start for span in spans]
     rules: list[Rule] = []
     for sentence in sentences:
-        inside = [span for span in spans if overlap((span.start, span.end), sentence)]
+        inside = spans[bisect_left(starts, sentence[0]) : bisect_left(starts, sentence[1])]
         rule = _rule(passage, sentence, inside)
         if sentence in (naming or lead_ins)[-1:]:
             rule = _with_items(rule, passage, sentence, items, spans)
@@ -78,7 +85,7 @@ def disapplies(rule: Rule) -> bool:
     return _DISAPPLIES.search(rule.effect) is not None
 
 
-def _rule(passage: Passage, sentence: Range, spans: list[Span]) -> Rule:
+def _rule(passage: Passage, sentence: Range, spans: Sequence[Span]) -> Rule:
     text = passage.text
     provisos = [(span.start, span.end) for span in spans if span.kind == "exception"]
     # Read as requisites, a proviso's conditions would turn the rule upside down.
@@ -150,8 +157,7 @@ def _with_items(
     groups: Groups = (
         tuple((condition,) for condition in conditions) if every else (tuple(conditions),)
     )
-    last_clause = re.split(r";|,(?= (?:except|unless))", lead)[-1]
-    if re.search(r"provided, however|\b(?:except|unless)\b[^,]*(?:following[^,]*)?$", last_clause):
+    if _EXCEPTS_ITEMS.search(lead):
         return replace(rule, exceptions=(*rule.exceptions, groups))
     return replace(rule, requisites=rule.requisites + groups)
 

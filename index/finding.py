@@ -27,6 +27,11 @@ class Finding:
         return self.candidate.marked[0][0]
 
     @property
+    def whole(self) -> bool:
+        """Whether all was read, and a yes or no could only be taken in one way."""
+        return self.candidate.premise.complete and not self.assessment.question.doubtful
+
+    @property
     def lean(self) -> Lean:
         stance = self.candidate.reading.stance
         return "yes" if stance["yes"] > stance["no"] else "no"

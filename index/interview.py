@@ -85,7 +85,11 @@ def _closest(question: str, conditions: Sequence[Condition]) -> Condition | None
 
     def shared(condition: Condition) -> float:
         own = set(NgramOptions().terms(condition.text))
-        return len(own & asked) / max(1, min(len(own), len(asked)))
+        # Lessor for lessee, or "unaware" for "aware", changes everything.
+        twisted = any(
+            a != b and (a[:4] == b[:4] or a == f"un{b}") for a in asked - own for b in own
+        )
+        return 0 if twisted else len(own & asked) / max(1, len(own), len(asked))
 
     best = max(conditions, key=shared, default=None)
     return best if best and shared(best) >= _SAME_MATTER else None

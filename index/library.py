@@ -22,7 +22,8 @@ from inference.spans import Span
 SERVED_LANGUAGE = "en"
 
 _CHANGES = re.compile(
-    r"\b(?:notwithstanding|despite|(?:do|does|shall) not apply|not affected|be replaced"
+    r"\b(?:notwithstanding|despite|(?:do|does|shall) not apply|not affected|may not|only if"
+    r"|be replaced"
     r"|application of)\b",
     re.I,
 )

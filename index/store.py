@@ -68,14 +68,16 @@ class Store:
                 raise LawbotError(f"No law{dated} has the id {law_id!r}. See `lawbot laws`.")
 
     def change(self, law_id: str, **fields: str) -> None:
-        """Correct the details of a law's latest text."""
+        """Correct a law's details. A date goes to its latest text alone."""
         with transaction(self._path, _MIGRATIONS) as database:
             rows = list(database.table("laws").rows_where("id = ?", [law_id], order_by="date"))
             if not rows:
                 raise LawbotError(f"No law has the id {law_id!r}. See `lawbot laws`.")
             if any(row["date"] == fields.get("date") for row in rows[:-1]):
                 raise LawbotError(f"{law_id} already has a text of {fields['date']}.")
-            database.table("laws").update(rows[-1]["key"], fields)
+            undated = {name: value for name, value in fields.items() if name != "date"}
+            for row in rows:
+                database.table("laws").update(row["key"], fields if row is rows[-1] else undated)
 
     def texts(self) -> list[Law]:
         with transaction(self._path, _MIGRATIONS) as database:

@@ -26,7 +26,7 @@ _UNITS: dict[str, tuple[str, float]] = {
     "pounds?": ("pounds", 1),
 }
 _NUMBER = (
-    rf"\d[\d,]{{0,14}}(?:\.\d{{1,4}})?"
+    r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,4})?"
     rf"|(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[:9])}))?"
     rf"|{_SMALL.replace(' ', '|')}|half an?|an?(?= (?:week|month|year) (?:ago|later|and|after))"
 )
@@ -36,11 +36,12 @@ _QUANTITY = re.compile(
     re.I,
 )
 _BARE_AGE = re.compile(
-    r"\b(?:I'm|I am|I was|he's|he is|he was|she's|she is|she was|aged?(?: of)?|(?:son"
-    r"|daughter) is) "
-    r"(\d{1,2})\b(?![-,.]?\d|[- ]?(?:%|percent|days?|weeks?|months?|years?))",
+    r"\b(?:I'm|I am|I was|s?he's|s?he is|s?he was|aged?(?: of)?|(?:son|daughter) is) (\d{1,2})"
+    r"(?=$|[,.;?!](?!\d)| (?:and|but|now|when|so|then|at)\b)",
     re.I,
 )
+# Only a part of "two hundred and ten days" would be read, so none of it is.
+_PART_OF_A_NUMBER = re.compile(r"(?:hundred|thousand)(?: and)? $", re.I)
 _MOST_COMPARISONS = 3
 
 
@@ -53,15 +54,23 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     found = [Quantity(f"age {age}", "age", int(age)) for age in _BARE_AGE.findall(text)]
+    previous_end = 0
     for match in _QUANTITY.finditer(text):
+        if _PART_OF_A_NUMBER.search(text, max(0, match.start() - 16), match.start()):
+            continue
         number = _number(match["number"].lower()) + (0.5 if match["half"] else 0)
         dimension, size = next(v for k, v in _UNITS.items() if re.fullmatch(k, match["unit"], re.I))
+        quantity = Quantity(match[0], dimension, number * size * (1e6 if match["million"] else 1))
+        gap = text[previous_end : match.start()] if previous_end else ""
         if match["age"] and size == 365:
-            found.append(Quantity(f"age {number:g}", "age", number))
-        else:
-            found.append(
-                Quantity(match[0], dimension, number * size * (1e6 if match["million"] else 1))
+            quantity = Quantity(f"age {number:g}", "age", number)
+        elif gap in (" ", " and ") and dimension == found[-1].dimension == "time":
+            larger = found.pop()
+            quantity = Quantity(
+                larger.words + gap + match[0], "time", larger.value + quantity.value
             )
+        found.append(quantity)
+        previous_end = match.end()
     return list({(q.dimension, q.value): q for q in found}.values())
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from bot.conversations import Conversations
 from bot.dialogue import MAX_MESSAGE, Dialogue
+from bot.dialogue.context import typed_response
 from bot.incoming import Person
 from index.law import Article, Law
 from index.store import Store
@@ -171,10 +172,10 @@ def test_use_limits_a_chat_to_one_law(settings):
     Store(settings.home).add([HOUSING, HANDBOOK])
     person = Talker(Dialogue(settings))
     person.say("/use handbook")
-    assert "Housing Code" not in person.say("/search roof").text
+    assert "Repairs" not in person.say("/search roof").text
     assert "Repairs" in person.say("/article housing:2").text
     person.say("/use all")
-    assert "Housing Code" in person.say("/search roof").text
+    assert "Repairs" in person.say("/search roof").text
 
 
 def test_a_long_section_arrives_whole_in_pages_cut_between_items(settings):
@@ -250,3 +251,58 @@ def test_hints_on_slack_name_commands_that_slack_delivers(housing):
     assert "/lawbot article:" in text
     assert "\n/explain:" in text
     assert "/lawbot forget deletes" in text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Must the landlord repair the roof or must I repair the roof?",
+        "Is the deposit returned by the landlord or the tenant?",
+        "Is my allergy a compelling reason to keep an animal?",
+    ],
+)
+def test_a_question_that_a_bare_yes_would_not_answer_gets_none(housing, question):
+    assert Talker(housing).say(question).outcome in ("unsure", "depends")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["If rent is late can the landlord keep the deposit?", "and who must return the deposit"],
+)
+def test_a_new_question_is_not_swallowed_by_the_old_one(housing, message):
+    person = Talker(housing)
+    person.say(ROOF)
+    assert ROOF not in person.say(message).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "response"),
+    [
+        ("Yes, it rained for days", "yes"),
+        ("not really", "no"),
+        ("No, I don't know", "unsure"),
+        ("no, I did", None),
+        ("He did. No wait, he didn't", None),
+        ("No, different question. My fence fell, must he share the cost", None),
+    ],
+)
+def test_typed_answers(typed, response):
+    assert typed_response(typed) == response
+
+
+def test_a_hedged_answer_is_asked_again(housing):
+    person = Talker(housing)
+    person.say(PERHAPS)
+    assert "Is it true that the roof leaks?" in person.say("yes but only a little").text
+    assert "✓ If the roof leaks" in person.say("yes").text
+
+
+def test_a_story_that_names_a_section_is_not_a_citation(housing):
+    assert "no law called" not in Talker(housing).say("Landlord gave me section 21 notice").text
+
+
+def test_a_private_choice_of_law_is_not_the_channels(settings):
+    Store(settings.home).add([HOUSING, HANDBOOK])
+    dialogue = Dialogue(settings)
+    Talker(dialogue, "1", chat="channel").say("/use handbook")
+    assert Talker(dialogue, "2", chat="channel", private=False).say(ROOF).outcome == "yes"

@@ -41,6 +41,11 @@ def words(groups):
     [
         ("<R If a> and <R if b>, <E x>.", [["If a"], ["if b"]], []),
         ("<E X> if you:\n* a, or\n* b", [["a", "b"]], []),
+        (
+            "<E Do the following>; provided, however, that x:\n(i) <R a>;\n(ii) <R b>.",
+            [["a", "b"]],
+            [],
+        ),
         ("<R If a>, or <R if b>, <E x>.", [["If a", "if b"]], []),
         ("<R Unless a>, <E x> <R even if b>.", [], [[["Unless a"]]]),
         ("<E X>; <U provided, however, that <E this does not apply> <R if a>>.", [], [[["if a"]]]),

@@ -159,3 +159,9 @@ def test_a_limited_law_is_hidden_from_every_way_in(settings):
 def test_a_mistake_in_the_operators_file_is_named(settings, text, cause):
     with pytest.raises(LawbotError, match=cause):
         operated(settings, text)
+
+
+def test_a_country_is_remembered_for_the_next_question(housing):
+    person = Talker(housing)
+    person.say(f"I rent in London. {ROOF}")
+    assert "You mention United Kingdom" in person.say(ROOF).text

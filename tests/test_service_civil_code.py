@@ -30,8 +30,10 @@ def dialogue(settings, civil_code, monkeypatch):
     """The miniature models can't find a given article, so its number stands in for the search."""
     advise = questions.advise
 
-    def advise_on_article(edition, query):
-        return advise(edition, replace(query, given=(re.search(r"\d[\d-]*", query.text)[0],)))
+    def advise_on_article(edition, query, place):
+        return advise(
+            edition, replace(query, given=(re.search(r"\d[\d-]*", query.text)[0],)), place
+        )
 
     monkeypatch.setattr(questions, "advise", advise_on_article)
     Store(settings.home).add([replace(civil_code, date="2020-04-01")])

@@ -93,10 +93,15 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Remove a law."""
+    from bot.operator import FILE_NAME, read_operator
     from bot.settings import load_settings
     from index.store import Store
 
-    Store(load_settings().home).remove(law_id, date)
+    home = load_settings().home
+    operator = read_operator(home)
+    Store(home).remove(law_id, date)
+    if not date and law_id in operator.laws_named:
+        typer.echo(f"{home / FILE_NAME} still names {law_id}. Edit it before you reload.", err=True)
     print_json({"removed": law_id}) if as_json else typer.echo(f"Removed {law_id}.")
 
 

@@ -1,6 +1,7 @@
 """What admins do from chat, and the checks that a new edition must pass."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import tomlkit
 
@@ -31,6 +32,8 @@ def prepare(library: Library) -> None:
 def check(edition: Edition) -> None:
     library = edition.library
     prepare(library)
+    # Verdicts may be off just because the fix is what is being loaded.
+    edition = replace(edition, operator=edition.operator.model_copy(update={"verdicts": True}))
     for saved in edition.operator.checks:
         answer = advise(edition, Query(saved.question)).answer
         cited = [evidence.passage.article for evidence in answer.evidence]

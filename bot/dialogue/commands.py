@@ -65,7 +65,10 @@ def explain_turn(visit: Visit, turn: Turn) -> Reply:
     passages = visit.passages(turn, turn.passages[:1])
     if not passages:
         raise LawbotError("My last answer quoted no provision. Send /explain with a citation.")
-    return visit.show(explanation(visit.edition.library, passages), [passages[0].law])
+    cited = Cited(passages[0].law, passages[0].article)
+    return visit.show(
+        explanation(visit.edition.library, passages) + _notes(visit, cited), [cited.law]
+    )
 
 
 def article(visit: Visit, citation: str) -> Reply:

@@ -4,8 +4,10 @@ import re
 import time
 
 from bot.conversations import Turn
+from index.answer import Query
 from inference.follow_up import Response
-from inference.question import understand
+from inference.quantities import find_quantities
+from inference.question import asks_something, understand
 
 _RESPONSES: dict[Response, str] = {
     "unsure": (
@@ -17,7 +19,8 @@ _RESPONSES: dict[Response, str] = {
         r"|am|are)"
     ),
     "no": (
-        r"n|no|nope|nah|never|not yet|false|(?:i|he|she|they|we|it) (?:did|do|does|have|has|is"
+        r"n|no|nope|nah|never|not (?:yet|really|at all)|false|(?:i|he|she|they|we|it) (?:did|do"
+        r"|does|have|has|is"
         r"|was|are) ?n[o']?t"
     ),
 }
@@ -29,58 +32,68 @@ _NARROWS = re.compile(
 )
 _CONTINUES = re.compile(r"(?:and|but|so|also|then)\b", re.I)
 _REFERS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|it|that|this|then)\b", re.I)
-_NEW_SUBJECT = re.compile(r"\b(?:my|our|a|an) \w+", re.I)
+_NEW_SUBJECT = re.compile(r"\b(?:my|our|a|an) \w+|\bit (?:\w+ to|take)\b", re.I)
 _FOLLOW_UP_WORDS = 12
 FRAGMENT_WORDS = 5
-_RECENT_SECONDS, _BURST_SECONDS = 1800, 120
+RECENT_SECONDS, _BURST_SECONDS = 1800, 120
 _LONGEST = 2000
 
 
 def typed_response(message: str) -> Response | None:
-    first = re.split(r"[,.!]", message.lower().replace("’", "'").strip())[0].strip()
-    if message.rstrip().endswith("?") or re.search(r"\bbut\b", message, re.I):
-        return None
-    return next(
-        (
-            r
-            for r, words in _RESPONSES.items()
-            if re.fullmatch(rf"(?:{words})(?: (?:{words}))?", first)
-        ),
-        None,
-    )
-
-
-def in_context(message: str, last: Turn | None, in_thread: bool) -> str:
-    """The message as a question that stands by itself."""
+    """Yes, no or unsure, when that is all that the message says, perhaps with a short reason."""
+    text = message.lower().replace("’", "'").strip()
     if (
-        not last
-        or not last.query
-        or len(message.split()) > _FOLLOW_UP_WORDS
-        or len(last.query.text) > _LONGEST
+        len(text.split()) > _FOLLOW_UP_WORDS
+        or re.search(r"\?$|\b(?:but|wait)\b", text)
+        or asks_something(text)
     ):
-        return message
-    age, earlier = time.time() - last.created, understand(last.query.text)
-    if age > _RECENT_SECONDS and not in_thread:
-        return message
-    story = earlier.asked == last.query.text.strip() and earlier.facts
-    before = [last.query.text] if story else [earlier.facts]
-    again = [] if story else [earlier.asked]
-    asks_itself = understand(message).facts or re.search(
-        r",|\b(?:can|do|does|must|is|am) (?:i|he|she|they|it)\b", message, re.I
+        return None
+    first, *rest = (_response(clause.strip()) for clause in re.split(r"[,.!]", text))
+    if "unsure" in (first, *rest):
+        return "unsure"
+    return first if set(rest) <= {first, None} else None
+
+
+def in_context(message: str, last: Turn | None, in_thread: bool) -> Query:
+    """The message as a question that stands by itself."""
+    if not last or not last.query or len(message.split()) > _FOLLOW_UP_WORDS:
+        return Query(message)
+    age, earlier = time.time() - last.created, last.query.text
+    if len(earlier) > _LONGEST or (age > RECENT_SECONDS and not in_thread):
+        return Query(message)
+    text = _joined_to(earlier, message, age)
+    # A second figure may correct the first, and the reader would believe both.
+    corrects = (
+        text != message
+        and _SUPPOSES.match(message)
+        and all(map(find_quantities, (earlier, message)))
     )
-    if (supposed := _SUPPOSES.match(message)) and not asks_itself:
-        return _lines(*before, message[supposed.end() :].rstrip("?. ") + ".", *again)
+    return Query(text, interview=bool(corrects))
+
+
+def _joined_to(earlier: str, message: str, age: float) -> str:
+    question = understand(earlier)
+    story = question.asked == earlier.strip() and question.kind == "open" and question.facts
+    before, again = (earlier, "") if story else (question.facts, question.asked)
     if narrowed := _NARROWS.match(message):
-        return _lines(*before, f"This is about {message[narrowed.end() :].rstrip('?. ')}.", *again)
+        return _lines(before, f"This is about {message[narrowed.end() :].rstrip('?. ')}.", again)
+    supposed = _SUPPOSES.match(message)
+    if supposed and not asks_something(supposition := message[supposed.end() :]):
+        return _lines(before, supposition.rstrip("?. ") + ".", again)
     refers_back = _REFERS_BACK.search(message) and not _NEW_SUBJECT.search(message)
-    if _CONTINUES.match(message) or supposed or refers_back:
-        return (
-            _lines(*before, message)
-            if "?" in message or story
-            else _lines(*before, message, *again)
-        )
-    in_burst = story and age < _BURST_SECONDS and len(last.query.text.split()) <= 4 * FRAGMENT_WORDS
-    return _lines(*before, message) if in_burst else message
+    if _CONTINUES.match(message) or refers_back:
+        return _lines(before, message, "" if "?" in message or asks_something(message) else again)
+    in_burst = story and age < _BURST_SECONDS and len(earlier.split()) <= 4 * FRAGMENT_WORDS
+    return _lines(before, message) if in_burst else message
+
+
+def _response(clause: str) -> Response | None:
+    matching = (
+        r
+        for r, words in _RESPONSES.items()
+        if re.fullmatch(rf"(?:{words})(?: (?:{words}))?", clause)
+    )
+    return next(matching, None)
 
 
 def _lines(*parts: str) -> str:

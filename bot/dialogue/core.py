@@ -24,10 +24,20 @@ from index.citations import looks_like_citation
 from index.counsel import checked
 from index.law import Law
 from inference.errors import LawbotError
+from inference.question import understand
 
 _COMMAND = re.compile(r"(/?)([A-Za-z_]{1,32})(?:\s+(.*))?", re.S)
-# Without a slash, these words open a command only when nothing follows: "use of my land …".
-_TAKES_TEXT = {"explain", "article", "search", "use", "trace", *admin.CONTROLS}
+# Without a slash, a word opens a command only if what follows fits it: not "use of my land".
+_ARGUMENTS: dict[str, Callable[[str], object]] = {
+    "explain": lambda rest: (
+        looks_like_citation(rest) or (understand(rest).kind == "statement" and "?" not in rest)
+    ),
+    "search": lambda rest: True,
+    "pin": lambda rest: "=>" in rest,
+    "unpin": lambda rest: True,
+    **dict.fromkeys(("article", "block", "unblock"), looks_like_citation),
+    **dict.fromkeys(("use", "trace", "verdicts"), lambda rest: len(rest.split()) == 1),
+}
 _FRAGMENT_SECONDS, _PASTE_SECONDS = 3.0, 1.5
 # Telegram cuts a paste at 4,096 characters, or a little before.
 _PASTE_CHARACTERS = 3800
@@ -61,20 +71,12 @@ class Dialogue:
         except LawbotError as error:
             reply = say(visit.spelt(str(error)[:1000]), "refused")
         urgent = None if warned else self.urgent(incoming)
-        if urgent is None:
-            return reply
-        (both, *rest) = paginate(urgent.blocks + reply.blocks)
-        return urgent if rest else replace(reply, blocks=both)
+        return (_extended(reply, before=urgent.blocks) or urgent) if urgent else reply
 
     def urgent(self, incoming: Incoming) -> Reply | None:
         edition, (command, text) = self.edition, _command(incoming)
         models = edition.library.models
-        if (
-            incoming.action
-            or command in admin.ADMIN_COMMANDS
-            or command == "explain"
-            or not text.strip()
-        ):
+        if incoming.action or command in admin.ADMIN_COMMANDS or not text.strip():
             return None
         readable = text[:MAX_QUESTION].encode(errors="replace").decode()
         if models.emergency.score(models.encoder, readable) <= 0:
@@ -174,7 +176,11 @@ class Dialogue:
                 "I don't run a command that was edited. Send it again as a new message."
             )
         if command in commands.HANDLERS:
-            return commands.HANDLERS[command](visit, text)
+            reply = commands.HANDLERS[command](visit, text)
+            notice = (
+                commands.first_contact(visit) if command in ("explain", "article", "search") else []
+            )
+            return _extended(reply, after=notice) or reply
         if command not in admin.ADMIN_COMMANDS:
             raise LawbotError(f"I don't know /{command}. /help lists what I can do.")
         if not self._is_admin(incoming):
@@ -212,6 +218,16 @@ class Dialogue:
         )
 
 
+def _extended(
+    reply: Reply, before: Sequence[Block] = (), after: Sequence[Block] = ()
+) -> Reply | None:
+    """None if it would no longer fit one message."""
+    blocks, *overflow = (
+        paginate([*before, *reply.blocks, *after]) if before or after else [reply.blocks]
+    )
+    return None if overflow else replace(reply, blocks=blocks)
+
+
 def _command(incoming: Incoming) -> tuple[str, str]:
     """The command's name, if the message is one, and the rest of its text."""
     text = incoming.text.strip()
@@ -220,6 +236,6 @@ def _command(incoming: Incoming) -> tuple[str, str]:
         return "", text
     name, rest = match[2].lower(), match[3] or ""
     known = name in commands.HANDLERS or name in admin.ADMIN_COMMANDS
-    asks = rest.endswith("?") or (name in ("use", "article", "block") and len(rest.split()) > 6)
-    bare = incoming.mentioned and known and (not rest or (name in _TAKES_TEXT and not asks))
+    fits = not rest or (name in _ARGUMENTS and _ARGUMENTS[name](rest[:MAX_QUESTION]))
+    bare = incoming.mentioned and known and fits
     return (name, rest) if match[1] or bare else ("", text)

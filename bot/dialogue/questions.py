@@ -2,25 +2,32 @@
 
 import re
 import textwrap
+import time
 from dataclasses import replace
 
 from bot.conversations import Turn
+from bot.cues import named_places
 from bot.dialogue import commands
-from bot.dialogue.context import in_context, typed_response
+from bot.dialogue.context import RECENT_SECONDS, in_context, typed_response
 from bot.dialogue.visit import Visit
 from bot.present.answers import DISCLAIMER, answer_blocks, answer_buttons, referral
 from bot.present.provisions import listing
 from bot.reply import Block, Button, Reply, bold, say
 from bot.safeguards import advise
 from index.answer import Query
-from index.citations import Cited, looks_like_citation
+from index.citations import Cited, cites_one_of
 from inference.errors import LawbotError
 from inference.follow_up import Exchange, Response
+from inference.question import asks_something
 
 RESPONSES: dict[str, Response] = {"yes": "yes", "no": "no", "unsure": "unsure"}
 # The buttons that run the models again.
 ASKING_VERBS = frozenset({*RESPONSES, "back", "interview", "misread"})
 
+_SMALL_TALK = 60
+_HEDGED = re.compile(
+    r"(?:yes|no|yeah|well|sort of|kind of|partly|probably|i think)(?:,| but| so|$)|ok(?:ay)?$"
+)
 _GREETING = re.compile(
     r"(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening)|help|start)(?: there| bot| lawbot)?",
     re.I,
@@ -39,49 +46,57 @@ _FOR_A_PERSON = re.compile(
 
 def small_talk(message: str) -> bool:
     words = message.strip(" !.?,")
-    short = len(words) < 60 and any(p.fullmatch(words) for p in (_GREETING, _THANKS, _FOR_A_PERSON))
+    short = len(words) < _SMALL_TALK and any(
+        p.fullmatch(words) for p in (_GREETING, _THANKS, _FOR_A_PERSON)
+    )
     return short or not any(character.isalnum() for character in words)
 
 
 def converse(visit: Visit, message: str) -> Reply:
-    if small_talk(message):
-        words = message.strip(" !.?,")
-        if _THANKS.fullmatch(words):
-            return say("You're welcome. Ask again whenever you need to.")
-        return (
-            commands.human(visit, "")
-            if _FOR_A_PERSON.fullmatch(words)
-            else commands.start(visit, "")
-        )
     last = None if visit.incoming.edited else visit.last_question()
-    response = typed_response(message)
-    if last and last.follow_up and response:
-        return _respond(visit, last, response)
-    if last and last.query and last.query.history and message.strip(" .!").lower() == "back":
-        return _go_back(visit, last.query)
-    if response and len(message.split()) <= 3:
-        return say(
-            "I have no question waiting for you. Tell me what happened and what you want to know."
-        )
-    if not message.strip().isdecimal() and looks_like_citation(message.strip()):
-        return commands.article(visit, message)
+    words = message.strip(" !.?,")
+    if last and last.query and (reply := _in_interview(visit, last, last.query, message)):
+        return reply
+    if len(words) < _SMALL_TALK and _THANKS.fullmatch(words):
+        return say("You're welcome. Ask again whenever you need to.")
+    if small_talk(message):
+        return (commands.human if _FOR_A_PERSON.fullmatch(words) else commands.start)(visit, "")
+    if typed_response(message) and len(message.split()) <= 3:
+        return say("I have no question waiting. Tell me what happened, and what you want to know.")
+    if not words.isdecimal() and cites_one_of(words, visit.laws):
+        return commands.article(visit, words)
     # A Slack thread is one conversation; a Telegram topic is a whole room.
     in_thread = visit.incoming.person.platform == "slack" and bool(visit.incoming.thread)
-    text = in_context(message, last, in_thread)
-    return answer(
-        visit, Query(text), "I read this with your earlier message." if text != message else ""
-    )
+    query = in_context(message, last, in_thread)
+    return answer(visit, query, "I read this with your earlier message." * (query.text != message))
+
+
+def _in_interview(visit: Visit, last: Turn, query: Query, message: str) -> Reply | None:
+    typed = message.strip(" .!").lower()
+    if query.history and typed == "back":
+        return _ask_again(visit, "back", last, query)
+    if not last.follow_up:
+        return None
+    if response := typed_response(message):
+        return _ask_again(visit, response, last, query)
+    if _HEDGED.match(typed) and not asks_something(typed) and "?" not in typed:
+        return say(f"Please answer yes, no or not sure, or ask something new.\n{last.follow_up}")
+    return None
 
 
 def answer(visit: Visit, query: Query, remark: str = "") -> Reply:
     edition, laws = visit.edition, visit.laws_in_use
-    advice = advise(edition, replace(query, laws=tuple(law.id for law in laws)))
+    last = visit.last_question()
+    recent = last.place if last and time.time() - last.created < RECENT_SECONDS else ""
+    place = named_places(query.text) or recent
+    advice = advise(edition, replace(query, laws=tuple(law.id for law in laws)), place)
     result = advice.answer
     blocks = answer_blocks(advice, laws, edition.operator, edition.library.glossary)
     passages = [evidence.passage for evidence in result.evidence]
     turn = replace(
         visit.new_turn(passage.law for passage in [*passages, *result.others]),
         query=query,
+        place=place,
         verdict=result.verdict,
         follow_up=result.follow_up,
         passages=tuple(passage.key for passage in passages),
@@ -130,10 +145,11 @@ def press(visit: Visit, action: str) -> Reply:
 def _ask_again(visit: Visit, verb: str, turn: Turn, query: Query) -> Reply:
     # Fails if the law has changed, since the answers so far were about the old rule.
     visit.passages(turn, turn.passages)
-    if verb in RESPONSES:
-        return _respond(visit, turn, RESPONSES[verb])
-    if verb == "back":
-        return _go_back(visit, query)
+    if verb in RESPONSES and turn.follow_up:
+        exchange = Exchange(turn.follow_up, RESPONSES[verb])
+        return answer(visit, replace(query, history=(*query.history, exchange)))
+    if verb in ("back", *RESPONSES):
+        return answer(visit, replace(query, history=query.history[:-1]))
     if verb == "interview":
         return answer(visit, replace(query, history=(), interview=True))
     visit.conversations.rate(turn.id, rating=-1)
@@ -141,17 +157,6 @@ def _ask_again(visit: Visit, verb: str, turn: Turn, query: Query) -> Reply:
         "Sorry. Set my last answer aside. If this is the wrong rule, tell me again in other words."
     )
     return answer(visit, replace(query, history=(), interview=True), apology)
-
-
-def _respond(visit: Visit, turn: Turn, response: Response) -> Reply:
-    if not turn.query or not turn.follow_up:
-        raise LawbotError("I have no question waiting for you.")
-    history = (*turn.query.history, Exchange(turn.follow_up, response))
-    return answer(visit, replace(turn.query, history=history))
-
-
-def _go_back(visit: Visit, query: Query) -> Reply:
-    return answer(visit, replace(query, history=query.history[:-1]))
 
 
 def _rate(visit: Visit, verb: str, turn: Turn) -> Reply:

@@ -100,11 +100,8 @@ def _headline(advice: Advice) -> Iterator[Block]:
     citation = answer.evidence[0].passage.citation
     if answer.verdict in ("yes", "no"):
         asked = _clipped(answer.question.asked, 200)
-        opening = (
-            "Not under this rule."
-            if (answer.verdict, answer.outcome) == ("no", "fails")
-            else f"{answer.verdict.capitalize()}."
-        )
+        limit = ", as far as this rule goes" * (answer.outcome == "fails")
+        opening = f"{answer.verdict.capitalize()}{limit}."
         decided = f"To your question “{asked}”"
         if answer.question.kind == "statement":
             decided = f"“{asked}” is {'right' if answer.verdict == 'yes' else 'wrong'}."
