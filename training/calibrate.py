@@ -48,10 +48,10 @@ def fit_fusion(libraries: Mapping[str, Library], cases: Sequence[Case], folder: 
         searcher, vector = library.searcher, library.models.encoder.encode(case.text)
         candidates, signals = searcher.signals(case.text, vector, searcher.within(library.laws))
         gold = np.array([is_gold(case, searcher.passages[i]) for i in candidates])
+        familiar = bool(searcher.familiar.all())
         if gold.any():
-            examples[fusion_name(kind, False)].append((signals[:, : len(GENERAL_SIGNALS)], gold))
-            if searcher.familiar.all():
-                examples[fusion_name(kind, True)].append((signals, gold))
+            used = signals if familiar else signals[:, : len(GENERAL_SIGNALS)]
+            examples[fusion_name(kind, familiar)].append((used, gold))
     update_manifest(folder, fusion={name: _fitted_weights(rows) for name, rows in examples.items()})
 
 

@@ -1,0 +1,114 @@
+"""From a finding to a yes, a no, a question to the person, or an interview's outcome."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from index.answer import Answer, Check, Query
+from index.assessment import read_hit
+from index.finding import Finding
+from index.interview import Interview, answered, outcome, question_for
+from index.library import Library
+from inference.follow_up import Exchange
+from inference.rules import Condition, Rule, State
+
+
+def decided(answer: Answer, finding: Finding) -> Answer:
+    calibration, rule = finding.library.models.calibration, finding.rule
+    answer = replace(answer, effect=rule.effect, checks=unchecked(rule))
+    if not (finding.whole and calibration.verdict.opens(finding.signals)):
+        return answer
+    # An examiner stipulates that a delay was reasonable; a citizen can't.
+    relied_on = finding.states | {c: s for c, s in finding.assumptions.items() if s == "met"}
+    judged = [c for c in relied_on if c.judgment]
+    if judged and answer.question.kind != "statement":
+        states = {c: state for c, state in finding.states.items() if c not in judged}
+        interview = Interview(rule, states, tuple(judged))
+        if interview.asking:
+            return _asking(answer, interview, finding.library)
+    answer = replace(answer, verdict=finding.lean)
+    if not finding.consistent:
+        return answer
+    checks = tuple(
+        replace(
+            check,
+            state=finding.states.get(check.condition, "unknown"),
+            assumed=check.condition in finding.assumptions,
+        )
+        for check in answer.checks
+    )
+    return replace(
+        answer, checks=checks, outcome=outcome(rule, finding.states | finding.assumptions)
+    )
+
+
+def interviewed(answer: Answer, finding: Finding, query: Query) -> Answer:
+    library, rule = finding.library, finding.rule
+    order = sorted(rule.conditions, key=lambda condition: -finding.chances(condition)["unknown"])
+    told = answered(rule, query.history, library.glossary)
+    read: dict[Condition, State] = {}
+    if not query.interview and order:
+        read = {
+            condition: state for condition, state in finding.states.items() if condition != order[0]
+        }
+        # What we read into the facts may shorten the interview, but never decides it alone.
+        read = read if order[0] in rule.open_conditions(read) else {}
+    waiting = order[:1] * (not query.interview) + rule.conditions
+    interview = Interview(rule, read | told, tuple(c for c in waiting if c not in told))
+    answer = replace(answer, effect=rule.effect, checks=interview.checks)
+    ours = {question_for(condition, library.glossary).text for condition in rule.conditions}
+    foreign = any(exchange.question not in ours for exchange in query.history)
+    if foreign and answer.lean and (retold := _retold(finding, query.history)):
+        # Questions in other words than ours may settle more than we can match to conditions.
+        again = decided(replace(answer, lean=retold.lean), retold)
+        if again.verdict == retold.lean and outcome(rule, told) in (None, again.outcome):
+            return again
+    if interview.asking:
+        return _asking(answer, interview, library)
+    return _concluded(answer, interview, finding, query)
+
+
+def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:
+    asking = interview.asking
+    follow_up = question_for(asking, library.glossary).text if asking else None
+    judgment = asking.judgment if asking else ""
+    return replace(
+        answer, verdict="depends", checks=interview.checks, follow_up=follow_up, judgment=judgment
+    )
+
+
+def _concluded(answer: Answer, interview: Interview, finding: Finding, query: Query) -> Answer:
+    """A yes or no needs logic and a second reading to agree. Otherwise the outcome stands alone."""
+    rule, calibration = interview.rule, finding.library.models.calibration
+    result = outcome(rule, interview.states)
+    if not rule.conditions:
+        return answer
+    deciding = [
+        c for c in interview.states if rule.applies({**interview.states, c: "unknown"}) is None
+    ]
+    judgment = next((condition.judgment for condition in deciding if condition.judgment), "")
+    answer = replace(answer, outcome=result, judgment=judgment)
+    if result is None or judgment:
+        return replace(answer, verdict="depends")
+    direction = finding.candidate.reading.direction
+    if answer.lean is None or abs(direction) < calibration.direction:
+        return answer
+    answer = replace(answer, lean="yes" if (result == "applies") == (direction > 0) else "no")
+    sure_of_article = finding.assessment.given or calibration.article.opens(finding.signals)
+    # That a rule fails never shows that the opposite of its effect is allowed.
+    doubtful = rule.qualified or (result == "fails" and answer.lean == "yes")
+    if doubtful or not sure_of_article or not finding.whole:
+        return answer
+    retold = _retold(finding, query.history)
+    return replace(answer, verdict=retold.lean) if retold and retold.lean == answer.lean else answer
+
+
+def _retold(finding: Finding, history: Sequence[Exchange]) -> Finding | None:
+    """Read the same article again, with the person's answers among the facts."""
+    question = finding.assessment.question
+    facts = " ".join(filter(None, [question.facts, *(exchange.as_fact() for exchange in history)]))
+    candidate = read_hit(finding.library, replace(question, facts=facts), finding.candidate.hit)
+    return Finding(finding.library, finding.assessment, candidate) if candidate else None
+
+
+def unchecked(rule: Rule) -> tuple[Check, ...]:
+    return Interview(rule, {}, ()).checks
