@@ -138,6 +138,33 @@ async def test_markup_and_emoji_are_shown_as_typed(service, slack):
     assert explained.notified == []
 
 
+async def test_emoji_are_read_as_emoji_and_not_as_their_names(service, slack, heard):
+    emoji = [
+        {"type": "emoji", "name": "+1", "unicode": "1f44d-1f3fd", "skin_tone": 4},
+        {"type": "emoji", "name": "our-logo"},
+    ]
+    blocks = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": emoji}]}]
+    await slack.write("thanks :+1::skin-tone-4: :our-logo:", blocks=blocks)
+    assert "welcome" in (await slack.replies(1))[0].text
+    await slack.write("/article 1:2:3 :+1:", blocks=blocks)
+    await slack.replies(2)
+    assert [each.text for each in heard] == ["thanks 👍🏽", "/article 1:2:3 👍🏽"]
+
+
+async def test_a_forwarded_message_is_read_and_a_link_preview_is_not(service, slack, heard):
+    rule = "If Smith & Co pays, the seller must deliver the goods."
+    preview = {"is_msg_unfurl": True, "text": rule.replace("&", "&amp;")}
+    forward = preview | {"is_share": True}
+    await slack.write(f"{BOT} explain", channel="C1", attachments=[forward])
+    assert rule in (await slack.replies(1))[0].text
+    await slack.write("hello", attachments=[preview])
+    await slack.write("", attachments=[{"is_share": True, "files": [{"id": "F1"}]}])
+    assert "can't read" in (await slack.replies(3))[2].text
+    assert heard[1].text == "hello"
+    await slack.write(BOT, channel="C1", attachments=[forward | {"text": "forget"}])
+    assert "deleted" not in (await slack.replies(4))[3].text
+
+
 @pytest.mark.parametrize(
     ("markup", "typed"),
     [
@@ -193,6 +220,15 @@ async def test_only_fresh_signed_and_stored_events_are_acknowledged(
 async def test_the_socket_is_opened_again_when_it_drops(service, slack):
     await until(lambda: slack.socket is not None)
     await slack.socket.close()
+    await slack.write("hello")
+    assert (await slack.replies(1))[0].chat == "DU1"
+
+
+async def test_the_socket_is_replaced_when_slack_asks(service, slack):
+    await until(lambda: slack.socket is not None)
+    old = slack.socket
+    await old.send_json({"type": "disconnect", "reason": "refresh_requested"})
+    await until(lambda: slack.socket is not None and slack.socket is not old)
     await slack.write("hello")
     assert (await slack.replies(1))[0].chat == "DU1"
 

@@ -98,6 +98,27 @@ async def test_a_picture_is_said_to_be_unreadable_and_an_album_once(service, tel
     ]
 
 
+async def test_an_album_with_a_caption_gets_one_reply(service, telegram, heard):
+    album = {"photo": PICTURE, "media_group_id": "9"}
+    telegram.write("", caption="Is this valid?", **album)
+    telegram.write("", **album)
+    telegram.write("", caption="And this page?", **album)
+    await until(lambda: not telegram.unconfirmed)
+    await drained(telegram.session, service)
+    assert [each.text for each in heard] == ["Is this valid?", "And this page?"]
+
+
+async def test_a_reaction_is_not_an_edit(service, telegram, heard):
+    asked = telegram.write("/laws", chat=GROUP)["message"]
+    last_week = asked["date"] - 7 * 86_400
+    telegram.write("/laws", chat=GROUP, kind="edited_message", message_id=asked["message_id"])
+    telegram.write("/help", chat=GROUP, kind="edited_message", date=last_week)
+    telegram.write("/human", chat=GROUP, kind="edited_message", message_id=asked["message_id"])
+    await until(lambda: not telegram.unconfirmed)
+    await drained(telegram.session, service)
+    assert [(each.text, each.edited) for each in heard] == [("/laws", False), ("/human", True)]
+
+
 async def test_markup_and_emoji_are_shown_as_typed(service, telegram):
     typed = "If 😀 <b> *x* <!channel> @landlord pays, the seller must deliver the goods."
     telegram.write(f"/explain {typed}")

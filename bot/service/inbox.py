@@ -20,7 +20,7 @@ Statement = tuple[str, Sequence[object]]
 
 DAY = 86_400
 # Both platforms give up on a delivery within a day.
-_SEEN_SECONDS = 2 * DAY
+SEEN_SECONDS = 2 * DAY
 _ARRIVAL = TypeAdapter(Arrival)
 _REPLY = TypeAdapter(Reply)
 
@@ -71,6 +71,9 @@ class Inbox:
             if not followed or _holds(database, "seen", message):
                 return None
             database.execute("INSERT INTO seen VALUES (?, ?)", [message, now])
+            if arrival.covers:
+                covered = _digest(incoming.person.platform, arrival.covers)
+                database.execute("REPLACE INTO seen VALUES (?, ?)", [covered, now])
             if incoming.thread:
                 database.execute("REPLACE INTO threads VALUES (?, ?)", [thread, now])
             cursor = database.execute(
@@ -111,7 +114,7 @@ class Inbox:
     async def expire(self, retention_days: int) -> None:
         now = time.time()
         await self._write(
-            ("DELETE FROM seen WHERE at < ?", [now - _SEEN_SECONDS]),
+            ("DELETE FROM seen WHERE at < ?", [now - SEEN_SECONDS]),
             ("DELETE FROM threads WHERE at < ?", [now - retention_days * DAY]),
             ("DELETE FROM messages WHERE received < ?", [now - retention_days * DAY]),
         )

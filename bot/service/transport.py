@@ -15,13 +15,15 @@ Address = dict[str, str]
 @dataclass(frozen=True)
 class Arrival:
     """`sent` is by the platform's clock. An `overheard` message was not addressed to the bot:
-    it counts only if its writer has already spoken to the bot in that thread.
+    it counts only if its writer has already spoken to the bot in that thread. `covers` is
+    the id of a message that needs no reply of its own if it comes after this one.
     """
 
     incoming: Incoming
     address: Address
     sent: float = 0.0
     overheard: bool = False
+    covers: str = ""
 
 
 class PlatformError(Exception):

@@ -1,6 +1,7 @@
 """Slack's payloads as Arrivals."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from bot.incoming import Incoming, Person
@@ -27,16 +28,20 @@ def read_message(event: Payload, team: str, bot_user: str) -> Arrival | None:
         return None
     thread = message.get("thread_ts") or ("" if direct else sent)
     edited = message.get("edited", {}).get("ts", "")
+    # What is forwarded comes beside the text. So do link previews, which lack this flag.
+    forwards = [each for each in message.get("attachments", ()) if each.get("is_share")]
+    written = "\n".join([markup.strip(), *(each.get("text") or "" for each in forwards)])
     incoming = Incoming(
         # Not the event's id: one mention comes as two events.
         id=f"{team}:{channel}:{sent}:{edited}",
         person=Person("slack", message["user"], team),
         chat=channel,
-        text=as_typed(markup).strip(),
+        text=_with_emoji(as_typed(written), message).strip(),
         thread=thread,
         private=direct,
-        mentioned=mentioned,
-        attachment=bool(message.get("files")),
+        # A bare command must be the sender's own words.
+        mentioned=mentioned and bool(markup.strip()),
+        attachment=any(each.get("files") for each in (message, *forwards)),
         edited=bool(edited),
     )
     address = {"team": team, "channel": channel, "thread": thread}
@@ -99,6 +104,26 @@ def _label(markup: re.Match[str]) -> str:
     if not sign and ":" not in target:
         return markup[0]
     return sign + (label or target[len(sign) :]).removeprefix(sign)
+
+
+def _with_emoji(text: str, message: Payload) -> str:
+    """The text spells an emoji as :name:, which would be read as a word. Custom ones are cut."""
+    for name, codes in dict(_emoji_in(message)).items():
+        glyph = "".join(chr(int(code, 16)) for code in codes.split("-") if code)
+        text = re.sub(rf":{re.escape(name)}:(?::skin-tone-\d:)?", glyph, text)
+    return text
+
+
+def _emoji_in(node: Any) -> Iterator[tuple[str, str]]:
+    """The name and code points of each emoji in a message's blocks."""
+    match node:
+        case {"type": "emoji", "name": name}:
+            yield name, node.get("unicode", "")
+        case dict():
+            yield from _emoji_in([*node.values()])
+        case list():
+            for child in node:
+                yield from _emoji_in(child)
 
 
 def _is_direct(channel: str) -> bool:

@@ -1,10 +1,13 @@
 """A Telegram update as an Arrival."""
 
 import re
+import time
+from zlib import crc32
 
 from telegram import CallbackQuery, Chat, MaybeInaccessibleMessage, Message, Update, User
 
 from bot.incoming import Incoming, Person
+from bot.service.inbox import SEEN_SECONDS
 from bot.service.transport import Address, Arrival
 
 UPDATE_KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
@@ -13,14 +16,15 @@ _COMMAND = re.compile(r"(/\w+)(?:@(\w+))?")
 
 def read_update(update: Update, me: User) -> Arrival | None:
     """None for whatever is not meant for the bot."""
-    update_id = f"{me.id}:{update.update_id}"
     if update.callback_query:
-        return _read_press(update.callback_query, update_id)
+        return _read_press(update.callback_query, f"{me.id}:{update.update_id}")
     if update.message:
-        return _read_message(update.message, me, update_id, edited=False)
-    # A live location is edited every few seconds.
-    if (edit := update.edited_message) and (edit.text or edit.caption):
-        return _read_message(edit, me, update_id, edited=True)
+        return _read_message(update.message, me, edited=False)
+    edit = update.edited_message
+    # A live location is edited every few seconds. And once the inbox has forgotten a message,
+    # an edit of it can't be told from a reaction.
+    if edit and (edit.text or edit.caption) and time.time() - edit.date.timestamp() < SEEN_SECONDS:
+        return _read_message(edit, me, edited=True)
     return None
 
 
@@ -38,16 +42,18 @@ def _read_press(query: CallbackQuery, update_id: str) -> Arrival | None:
     return Arrival(incoming, _address(query.message) | {"press": query.id})
 
 
-def _read_message(message: Message, me: User, update_id: str, edited: bool) -> Arrival | None:
+def _read_message(message: Message, me: User, edited: bool) -> Arrival | None:
     person = _sender(message)
     text = _text_for_bot(message, me)
     attachment = bool(message.effective_attachment)
     if person is None or text is None or not (message.text or attachment):
         return None
     # An album comes as one message for each picture.
-    album = message.media_group_id if not text else None
+    album = f"{message.chat.id}:album:{message.media_group_id}" if message.media_group_id else ""
+    # Not the update's id: a reaction can bring a message again, as an edit with the same words.
+    version = f"{me.id}:{message.chat.id}:{message.message_id}:{crc32(ascii(text).encode())}"
     incoming = Incoming(
-        id=f"{message.chat.id}:album:{album}" if album else update_id,
+        id=album if album and not text else version,
         person=person,
         chat=str(message.chat.id),
         text=text,
@@ -56,7 +62,7 @@ def _read_message(message: Message, me: User, update_id: str, edited: bool) -> A
         attachment=attachment,
         edited=edited,
     )
-    return Arrival(incoming, _address(message), message.date.timestamp())
+    return Arrival(incoming, _address(message), message.date.timestamp(), covers=album)
 
 
 def _sender(message: Message) -> Person | None:
