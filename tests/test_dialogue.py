@@ -153,6 +153,9 @@ def test_a_new_subject_is_not_a_follow_up(housing):
     ("message", "extra", "expected"),
     [
         ("hello!", {}, "Tell me what happened"),
+        ("👍", {}, "You're welcome"),
+        (f"/ask {ROOF}", {}, "Article 2"),
+        ("/status", {}, "Your id is telegram:1"),
         ("ok thanks", {}, "You're welcome"),
         ("can i talk to a person", {}, "I am a program"),
         ("Is this valid?", {"attachment": True}, "can't read pictures"),

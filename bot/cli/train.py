@@ -100,7 +100,7 @@ def evaluate(
 
 
 @train.command()
-def tagger(out: Out, epochs: Epochs = 16) -> None:
+def tagger(out: Out, epochs: Epochs = 14) -> None:
     """The requisite and effectuation tagger, on the project's labels."""
     _workshop(out).tagger(epochs)
 

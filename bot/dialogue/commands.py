@@ -13,6 +13,7 @@ from inference.errors import LawbotError
 
 COMMANDS = {
     "help": "What I can do",
+    "ask": "Ask a question, in a group where I don't see every message",
     "explain": "Lay out the rule in my last answer, a citation or a sentence",
     "article": "Show an article in full",
     "search": "List articles on a subject",
@@ -28,7 +29,13 @@ def introduction(visit: Visit) -> list[Block]:
     return [
         bold("Tell me what happened, and ask your question."),
         Block(f"I find the rule and quote it. {holdings(visit.laws)}"),
-        Block("\n".join(visit.spelt(f"/{name}: {purpose}") for name, purpose in COMMANDS.items())),
+        Block(
+            "\n".join(
+                visit.spelt(f"/{name}: {purpose}")
+                for name, purpose in COMMANDS.items()
+                if name != "ask"
+            )
+        ),
         Block(f"{_privacy(visit)} {DISCLAIMER}", "small"),
     ]
 

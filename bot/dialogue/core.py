@@ -184,7 +184,8 @@ class Dialogue:
         if command not in admin.ADMIN_COMMANDS:
             raise LawbotError(f"I don't know /{command}. /help lists what I can do.")
         if not self._is_admin(incoming):
-            raise LawbotError(f"Only an admin can use /{command}.")
+            yours = f" Your id is {incoming.person.key}." * incoming.private
+            raise LawbotError(f"Only an admin can use /{command}.{yours}")
         return visit.show([Block(self._administer(visit, command, text))])
 
     def _administer(self, visit: Visit, command: str, text: str) -> str:
@@ -235,6 +236,8 @@ def _command(incoming: Incoming) -> tuple[str, str]:
     if not match:
         return "", text
     name, rest = match[2].lower(), match[3] or ""
+    if match[1] and name == "ask":
+        return "", rest
     known = name in commands.HANDLERS or name in admin.ADMIN_COMMANDS
     fits = not rest or (name in _ARGUMENTS and _ARGUMENTS[name](rest[:MAX_QUESTION]))
     bare = incoming.mentioned and known and fits

@@ -57,7 +57,11 @@ def converse(visit: Visit, message: str) -> Reply:
     words = message.strip(" !.?,")
     if last and last.query and (reply := _in_interview(visit, last, last.query, message)):
         return reply
-    if len(words) < _SMALL_TALK and _THANKS.fullmatch(words):
+    if (
+        words
+        and small_talk(words)
+        and not (_GREETING.fullmatch(words) or _FOR_A_PERSON.fullmatch(words))
+    ):
         return say("You're welcome. Ask again whenever you need to.")
     if small_talk(message):
         return (commands.human if _FOR_A_PERSON.fullmatch(words) else commands.start)(visit, "")
