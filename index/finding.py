@@ -94,6 +94,7 @@ class Finding:
     def signals(self) -> dict[str, float]:
         stance, best = self.candidate.reading.stance, self.assessment.hits[0]
         yes, depends, no = (math.log(stance[name] + 1e-6) for name in ("yes", "depends", "no"))
+        question = self.assessment.question
         signals = {
             "best_meaning": max(hit.signals["meaning"] for hit in self.assessment.hits),
             "best_words": best.signals["words"],
@@ -102,9 +103,12 @@ class Finding:
             "meaning": self.candidate.hit.signals["meaning"],
             "share": _log_odds(self.assessment.share),
             "relevance": self.candidate.relevance,
-            "statement": float(self.assessment.question.kind == "statement"),
+            "statement": float(question.kind == "statement"),
             "margin": min(abs(yes - no), 8),
             "decided": min(max(yes, no) - depends, 6),
+            "sure": min(_log_odds(stance[self.lean]), 6),
+            "says_yes": float(self.lean == "yes"),
+            "length": math.log(len(f"{question.facts} {question.claim}".split())),
             "consistent": float(self.consistent),
             "missing": max((self.chances(c)["unknown"] for c in self.rule.conditions), default=0),
             "answer": self.quotation[3],

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
@@ -22,11 +23,13 @@ from training.evaluation.cases import Case
 from training.evaluation.measures import holds, is_gold
 
 # Above the .95 that is promised, since real questions are harder than written ones.
-_VERDICT_PRECISION = 0.97
+_VERDICT_PRECISION = 0.96
 _QUOTE_PRECISION = 0.93
 _DIRECTION_PRECISION = 0.95
 _WRONGLY_REFUSED = 0.035
-_NEEDLESS_DEPENDS = 0.15
+_NEEDLESS_DEPENDS = 0.17
+# The encoder has learnt our glossary's words, but not those that an operator adds.
+_LEAST_GLOSSARY = 3.0
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ def _fitted_weights(rows: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, 
         return total, slope
 
     size = rows[0][0].shape[1]
-    fitted = minimize(loss, np.ones(size), jac=True, bounds=[(0, None)] * size)
+    bounds = [(_LEAST_GLOSSARY * (name == "glossary"), None) for name in SIGNALS[:size]]
+    fitted = minimize(loss, np.full(size, _LEAST_GLOSSARY), jac=True, bounds=bounds)
     return dict(zip(SIGNALS, fitted.x.round(2).tolist(), strict=False))
 
 
@@ -111,9 +115,8 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
 
     uncovered = _Fit(rows, search, lambda case, _: case.answer == "unknown")
     lean = _Fit(decidable, reading, lambda case, f: f.lean == case.answer)
-    verdict = _Fit(
-        polar, (*reading, "missing"), lambda c, f: f.lean == c.answer and on_article(c, f)
-    )
+    doubts = (*reading, "missing", "sure", "says_yes", "length", "relevance")
+    verdict = _Fit(polar, doubts, lambda c, f: f.lean == c.answer and on_article(c, f))
     depends = _Fit(
         polar, (*reading, "missing"), lambda c, f: c.answer == "depends" and on_article(c, f)
     )
@@ -123,9 +126,14 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
     )
 
     statements = np.array([f.signals["statement"] > 0 for _, f in polar])
-    stated = [
-        verdict.precise_from(_VERDICT_PRECISION, among) for among in (statements, ~statements)
-    ]
+    right = np.array([finding.lean == case.answer for case, finding in polar])
+    for_questions, for_statements = (
+        _precise_from(verdict.chances[among], right[among], _VERDICT_PRECISION, never=0.9999)
+        for among in (~statements, statements)
+    )
+    verdict_gate = verdict.gate(for_questions)
+    # One threshold serves both kinds, with the gap between theirs moved into a weight.
+    verdict_gate.weights["statement"] += round(float(logit(for_questions) - logit(for_statements)), 4)
     yes_or_no = np.array([case.answer in ("yes", "no") for case, _ in polar]) & ~statements
     update_manifest(
         folder,
@@ -134,9 +142,9 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
             np.quantile(uncovered.chances[~uncovered.labels], 1 - _WRONGLY_REFUSED)
         ),
         lean=lean.gate(0.5),
-        verdict=verdict.gate(max(stated)),
+        verdict=verdict_gate,
         depends=depends.gate(np.quantile(depends.chances[yes_or_no], 1 - _NEEDLESS_DEPENDS)),
-        quote=quote.gate(quote.precise_from(_QUOTE_PRECISION)),
+        quote=quote.gate(_precise_from(quote.chances, quote.labels, _QUOTE_PRECISION, never=1)),
         direction=_direction_threshold(
             [(c, f) for c, f in polar if c.direction and on_article(c, f)]
         ),
@@ -160,9 +168,6 @@ class _Fit:
 
     def gate(self, threshold: float) -> Gate:
         return Gate(weights=self._weights, bias=self._bias, threshold=round(float(threshold), 4))
-
-    def precise_from(self, precision: float, among: np.ndarray | slice = slice(None)) -> float:
-        return _precise_from(self.chances[among], self.labels[among], precision, never=1.0)
 
 
 def _precise_from(scores: np.ndarray, right: np.ndarray, precision: float, never: float) -> float:
