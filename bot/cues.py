@@ -9,7 +9,8 @@ _DAY = (
     r"|sun)day)"
 )
 _DEADLINE = re.compile(
-    r"\b(?:court (?:papers?|letters?|date|notice|order|documents?|case)|from (?:the )?court"
+    r"\b(?:court (?:papers?|letters?|date|notice|order|documents?|case)"
+    r"|from (?:the )?(?:\w+ )?court"
     r"|summons|subpoena|hearing|trial|lawsuit|bailiffs?|eviction|evicted|sued|suing|sue me"
     r"|been served|(?:me|us) to court|(?:have|got) court|deadline (?:is|ends|runs)"
     r"|(?:days?|hours?) (?:left|to (?:leave|respond|reply|answer|pay|move|get out|vacate))"

@@ -15,6 +15,8 @@ from inference.question import understand
 
 _OTHER_ARTICLES = 5
 _MOST_LEANED_ON = 3
+# Short of this, a refusal may be the search's failure, so the nearest articles stay on offer.
+_SURELY_UNCOVERED = 0.97
 
 
 def search(library: Library, text: str, laws: Sequence[str] | None = None) -> list[Hit]:
@@ -42,7 +44,9 @@ def ask(library: Library, query: Query) -> Answer:
             answer, lean=finding.lean, confidence=max(0.5, calibration.lean.chance(signals))
         )
     if not query.given and not query.interview and calibration.uncovered.opens(signals):
-        return replace(answer, verdict="not_covered", evidence=(), others=())
+        certain = calibration.uncovered.chance(signals) >= _SURELY_UNCOVERED
+        nearest = () if certain else tuple(hit.passage for hit in hits[:_OTHER_ARTICLES])
+        return replace(answer, verdict="not_covered", evidence=(), others=nearest)
     if query.interview or query.history:
         return interviewed(answer, finding, query)
     if question.kind == "open":

@@ -133,7 +133,7 @@ def test_explain_lays_out_the_last_answer_a_citation_or_a_sentence(housing):
 
 
 @pytest.mark.parametrize(
-    "follow_up", ["and if he lied about it?", "and for minors?", "must he do it now?"]
+    "follow_up", ["and if he lied about it?", "and for minors?", "must he do it now?", "from when"]
 )
 def test_a_short_follow_up_is_read_with_the_earlier_question(housing, follow_up):
     person = Talker(housing)
@@ -156,6 +156,9 @@ def test_a_new_subject_is_not_a_follow_up(housing):
         ("👍", {}, "You're welcome"),
         (f"/ask {ROOF}", {}, "Article 2"),
         ("/status", {}, "Your id is telegram:1"),
+        ("thank you very much sir", {}, "You're welcome"),
+        ("get me a real person", {}, "I am a program"),
+        ("xyzzy", {}, "I may have missed it"),
         ("ok thanks", {}, "You're welcome"),
         ("can i talk to a person", {}, "I am a program"),
         ("Is this valid?", {"attachment": True}, "can't read pictures"),

@@ -133,7 +133,9 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
     )
     verdict_gate = verdict.gate(for_questions)
     # One threshold serves both kinds, with the gap between theirs moved into a weight.
-    verdict_gate.weights["statement"] += round(float(logit(for_questions) - logit(for_statements)), 4)
+    verdict_gate.weights["statement"] += round(
+        float(logit(for_questions) - logit(for_statements)), 4
+    )
     yes_or_no = np.array([case.answer in ("yes", "no") for case, _ in polar]) & ~statements
     update_manifest(
         folder,

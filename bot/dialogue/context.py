@@ -5,6 +5,7 @@ import time
 
 from bot.conversations import Turn
 from index.answer import Query
+from index.ngrams import NgramOptions
 from inference.follow_up import Response
 from inference.quantities import find_quantities
 from inference.question import asks_something, understand
@@ -33,6 +34,9 @@ _NARROWS = re.compile(
 _CONTINUES = re.compile(r"(?:and|but|so|also|then)\b", re.I)
 _REFERS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|it|that|this|then)\b", re.I)
 _NEW_SUBJECT = re.compile(r"\b(?:my|our|a|an) \w+|\bit (?:\w+ to|take)\b", re.I)
+_DEFINES = re.compile(r"what(?: is|'s| are) |how do i ", re.I)
+# With so few content words, a message can't name its own subject.
+_THIN_TERMS = 3
 _FOLLOW_UP_WORDS = 12
 FRAGMENT_WORDS = 5
 RECENT_SECONDS, _BURST_SECONDS = 1800, 120
@@ -61,7 +65,7 @@ def in_context(message: str, last: Turn | None, in_thread: bool) -> Query:
     age, earlier = time.time() - last.created, last.query.text
     if len(earlier) > _LONGEST or (age > RECENT_SECONDS and not in_thread):
         return Query(message)
-    text = _joined_to(earlier, message, age)
+    text = _joined_to(earlier, message, age, bool(last.passages))
     # A second figure may correct the first, and the reader would believe both.
     corrects = (
         text != message
@@ -71,20 +75,26 @@ def in_context(message: str, last: Turn | None, in_thread: bool) -> Query:
     return Query(text, interview=bool(corrects))
 
 
-def _joined_to(earlier: str, message: str, age: float) -> str:
+def _joined_to(earlier: str, message: str, age: float, found_law: bool) -> str:
+    """The earlier question stays in: it carries the subject, and is asked again if no other is."""
     question = understand(earlier)
     story = question.asked == earlier.strip() and question.kind == "open" and question.facts
-    before, again = (earlier, "") if story else (question.facts, question.asked)
+    if story and age < _BURST_SECONDS and len(earlier.split()) <= 4 * FRAGMENT_WORDS:
+        return f"{earlier}\n{message}"
+    if not (found_law or story):
+        return message
     if narrowed := _NARROWS.match(message):
-        return _lines(before, f"This is about {message[narrowed.end() :].rstrip('?. ')}.", again)
+        return f"{earlier}\nThis is about {message[narrowed.end() :].rstrip('?. ')}."
     supposed = _SUPPOSES.match(message)
     if supposed and not asks_something(supposition := message[supposed.end() :]):
-        return _lines(before, supposition.rstrip("?. ") + ".", again)
-    refers_back = _REFERS_BACK.search(message) and not _NEW_SUBJECT.search(message)
-    if _CONTINUES.match(message) or refers_back:
-        return _lines(before, message, "" if "?" in message or asks_something(message) else again)
-    in_burst = story and age < _BURST_SECONDS and len(earlier.split()) <= 4 * FRAGMENT_WORDS
-    return _lines(before, message) if in_burst else message
+        return f"{earlier}\n{supposition.rstrip('?. ')}."
+    too_thin = len(NgramOptions().terms(message)) <= _THIN_TERMS and not _DEFINES.match(message)
+    refers_back = (too_thin or _REFERS_BACK.search(message)) and not _NEW_SUBJECT.search(message)
+    if not (refers_back or _CONTINUES.match(message)):
+        return message
+    return (
+        f"{earlier}\n{message.rstrip('?')}?" if asks_something(message) else f"{earlier}\n{message}"
+    )
 
 
 def _response(clause: str) -> Response | None:
@@ -94,7 +104,3 @@ def _response(clause: str) -> Response | None:
         if re.fullmatch(rf"(?:{words})(?: (?:{words}))?", clause)
     )
     return next(matching, None)
-
-
-def _lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))

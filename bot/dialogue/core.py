@@ -14,7 +14,7 @@ from bot.dialogue.visit import Visit
 from bot.edition import Edition, edition_of, load_edition
 from bot.incoming import Incoming, Person
 from bot.operator import change_operator, read_operator
-from bot.present.answers import DISCLAIMER, answer_blocks
+from bot.present.answers import DISCLAIMER, answer_blocks, referral
 from bot.present.paging import paginate
 from bot.reply import Block, Reply, bold, say
 from bot.safeguards import Advice, advise
@@ -71,6 +71,10 @@ class Dialogue:
         except LawbotError as error:
             reply = say(visit.spelt(str(error)[:1000]), "refused")
         urgent = None if warned else self.urgent(incoming)
+        if (warned or urgent) and reply.outcome == "not_covered":
+            # Someone in danger should not hear next that the law has nothing for them.
+            help_ = f"Your safety comes first. {referral(visit.edition.operator)}"
+            reply = say(f"{help_}\nAsk me about the law whenever you are ready.", reply.outcome)
         return (_extended(reply, before=urgent.blocks) or urgent) if urgent else reply
 
     def urgent(self, incoming: Incoming) -> Reply | None:

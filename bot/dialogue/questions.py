@@ -33,13 +33,13 @@ _GREETING = re.compile(
     re.I,
 )
 _THANKS = re.compile(
-    r"(?:(?:ok|okay|great|good|cool|got it|i see|thanks?(?: you)?|thx|ty|cheers|bye|goodbye"
-    r"|so much|a lot|very much)\W*)+",
+    r"(?:(?:k|ok|okay|oh|alright|great|good|cool|got it|i see|bye|goodbye|never mind)\W*)+"
+    r"|(?:\w+\W+)?(?:thanks?|thx|ty|cheers)(?:\W+(?:you|so|very|much|a|lot|sir|that|helps|bye))*",
     re.I,
 )
 _FOR_A_PERSON = re.compile(
-    r"(?:.*\b(?:talk|speak) (?:to|with) |i (?:want|need) )?(?:a |an )?(?:real )?(?:human|person"
-    r"|lawyer|someone)(?: please)?",
+    r"(?:.*\b(?:talk|speak) (?:to|with) |i (?:want|need) |get me |is there )?(?:an? )?(?:real )?"
+    r"(?:human|person|lawyer|someone)(?: please| i can (?:talk|speak) to)?",
     re.I,
 )
 
@@ -95,6 +95,10 @@ def answer(visit: Visit, query: Query, remark: str = "") -> Reply:
     place = named_places(query.text) or recent
     advice = advise(edition, replace(query, laws=tuple(law.id for law in laws)), place)
     result = advice.answer
+    if last and last.query and query.text.startswith(last.query.text):
+        # The earlier question has had its answer.
+        result = replace(result, question=replace(result.question, others=()))
+        advice = replace(advice, answer=result)
     blocks = answer_blocks(advice, laws, edition.operator, edition.library.glossary)
     passages = [evidence.passage for evidence in result.evidence]
     turn = replace(

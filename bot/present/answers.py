@@ -1,5 +1,6 @@
 """An answer as a person reads it: the verdict first, then the law's own words, then the checks."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +23,7 @@ _LONGEST_RESTATED = 240
 _SUPPORT_CHARACTERS = 450
 _MOST_CHECKS = 6
 _MOST_LAWS = 6
+_WORDS_TO_JUDGE = 9
 
 
 def answer_blocks(
@@ -35,10 +37,7 @@ def answer_blocks(
             Block(f"To the question “{advice.pin.question}”:\n{advice.pin.answer}"),
         ]
     elif answer.verdict == "not_covered":
-        blocks = [
-            bold("The laws that I hold don't cover this."),
-            Block(f"Other law may. {holdings(laws)}"),
-        ]
+        blocks = _not_covered(answer, laws)
     elif not answer.evidence:
         blocks = [bold(warning) for warning in advice.warnings]
     else:
@@ -93,6 +92,30 @@ def holdings(laws: Sequence[Law]) -> str:
 def referral(operator: Operator) -> str:
     contact = operator.referral or "ask a lawyer or a free legal advice service near you."
     return f"To talk to a person: {contact}"
+
+
+def _not_covered(answer: Answer, laws: Sequence[Law]) -> list[Block]:
+    question = answer.question
+    too_short = len(f"{question.facts} {question.claim}".split()) < _WORDS_TO_JUDGE
+    if not answer.others and not too_short:
+        return [
+            bold("The laws that I hold don't cover this."),
+            Block(f"Other law may. {holdings(laws)}"),
+        ]
+    advice = "I may have missed it: tell me in one message who did what, and what you want to know."
+    return [
+        bold("I found no rule for this in the laws that I hold."),
+        Block(f"{advice} Or they may not cover it. Other law may. {holdings(laws)}"),
+        *_candidates("The nearest, which may have nothing to do with it", answer),
+    ]
+
+
+def _candidates(lead: str, answer: Answer) -> list[Block]:
+    names = (
+        f"{p.article.citation()} {_clipped(p.article.caption, 50)}".strip()
+        for p in answer.others[:3]
+    )
+    return [Block(f"{lead}: {'; '.join(names)}", "small")] if answer.others else []
 
 
 def _headline(advice: Advice) -> Iterator[Block]:
@@ -155,12 +178,8 @@ def _body(answer: Answer) -> Iterator[Block]:
         yield Block(
             f"What counts as “{answer.judgment}” is in the end for a court to say.", "small"
         )
-    if answer.verdict == "unsure" and answer.others and not answer.outcome:
-        names = (
-            f"{p.article.citation()} {_clipped(p.article.caption, 50)}".strip()
-            for p in answer.others[:3]
-        )
-        yield Block(f"Or it may be: {'; '.join(names)}.", "small")
+    if answer.verdict == "unsure" and not answer.outcome:
+        yield from _candidates("Or it may be", answer)
 
 
 def _quotation(evidence: Evidence) -> Block:
@@ -183,7 +202,7 @@ def _checklist(answer: Answer) -> Iterator[Block]:
 
 
 def _check_line(check: Check) -> str:
-    words = _clipped(check.condition.text, 110)
+    words = _clipped(re.sub(r"^[Uu]nless ", "", check.condition.text), 110)
     if check.exception:
         prefix = {
             "met": "✗ exception applies: ",

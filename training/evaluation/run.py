@@ -75,8 +75,8 @@ def summary(values: Sequence[float]) -> dict[str, float]:
         low, high = max(0, mean - half), min(1, mean + half)
     return {
         "value": round(mean, 3),
-        "low": round(low, 3),
-        "high": round(high, 3),
+        "low": round(float(low), 3),
+        "high": round(float(high), 3),
         "of": len(values),
     }
 
