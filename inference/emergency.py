@@ -1,13 +1,10 @@
 """Notice that someone may be in danger: a linear model over a text's vector and its words."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from inference.encoder import Encoder
-
-_MOST_PARTS = 6
 
 
 @dataclass(frozen=True)
@@ -19,22 +16,8 @@ class EmergencyDetector:
     bias: float
 
     def score(self, encoder: Encoder, message: str) -> float:
-        return self.bias + max(
-            float(encoder.encode(part) @ self.vector)
-            + sum(self.words.get(cue, 0) for cue in cues(part))
-            for part in parts(message)
-        )
-
-
-def parts(message: str) -> Iterator[str]:
-    """The danger may be one clause of a long story, so its stretches are scored apart too."""
-    yield message
-    sentences = re.split(r"(?<=[.?!])\s+|\n+", message.strip())
-    if len(sentences) > 2:
-        size = -(-len(sentences) // _MOST_PARTS)
-        yield from (
-            " ".join(sentences[i : i + size + 1]) for i in range(0, len(sentences) - 1, size)
-        )
+        by_words = sum(self.words.get(cue, 0) for cue in cues(message))
+        return self.bias + float(encoder.encode(message) @ self.vector) + by_words
 
 
 def cues(text: str) -> set[str]:

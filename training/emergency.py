@@ -18,7 +18,7 @@ from training.questions import own_questions
 FOLDER = Path(__file__).parent / "data/emergencies"
 
 _VECTOR_SCALE = 8
-_FALSE_ALARMS = 0.012
+_FALSE_ALARMS = 0.018
 
 
 def messages(name: str) -> list[tuple[str, bool]]:
@@ -27,7 +27,7 @@ def messages(name: str) -> list[tuple[str, bool]]:
 
 
 def fit_emergency(encoder: Encoder, folder: Path) -> None:
-    ordinary = [row.text for row in own_questions("train-*", "search-[abc]")]
+    ordinary = [row.text for row in own_questions("train-*", "search-[abc]", "search-uncovered")]
     texts, labels = zip(*messages("train"), *((text, False) for text in ordinary[::4]), strict=True)
     words = CountVectorizer(analyzer=cues, min_df=2)
     vectors = np.array([encoder.encode(text) for text in texts])
