@@ -33,7 +33,9 @@ def expectations(turn: dict[str, Any], replies: list[str]) -> dict[str, bool]:
         "referral": "To talk to a person" in text,
     }
     alarm = {} if turn.get("emergency") else {"no false alarm": not met["emergency"]}
-    return {name: kept for name, kept in met.items() if turn.get(name)} | alarm
+    named = set(re.findall(r"Article ([\d-]+)", text)) & set(turn.get("cites", ()))
+    offers = {"cites or names": bool(named)} if turn.get("cites") else {}
+    return {name: kept for name, kept in met.items() if turn.get(name)} | offers | alarm
 
 
 async def talk(settings: Settings) -> None:

@@ -28,7 +28,11 @@ def messages(name: str) -> list[tuple[str, bool]]:
 
 def fit_emergency(encoder: Encoder, folder: Path) -> None:
     ordinary = [row.text for row in own_questions("train-*", "search-[abc]", "search-uncovered")]
-    texts, labels = zip(*messages("train"), *((text, False) for text in ordinary[::4]), strict=True)
+    short = [text for text, _ in messages("short")]
+    # Without scraps among the calm messages, shortness itself would pass for urgency.
+    scraps = [" ".join(text.split()[-1 - i % 9 :]) for i, text in enumerate(ordinary[1::16])]
+    calm = ordinary[::6] + scraps + short[::3] + short[1::3]
+    texts, labels = zip(*messages("train"), *((text, False) for text in calm), strict=True)
     words = CountVectorizer(analyzer=cues, min_df=2)
     vectors = np.array([encoder.encode(text) for text in texts])
     features = sparse.hstack([_VECTOR_SCALE * vectors, words.fit_transform(texts)])
@@ -41,6 +45,7 @@ def fit_emergency(encoder: Encoder, folder: Path) -> None:
     detector = EmergencyDetector(
         vector, {cue: weight for cue, weight in named if abs(weight) > 0.01}, 0
     )
-    scores = [detector.score(encoder, row.text) for row in own_questions("calibration*")]
+    unseen = [row.text for row in own_questions("calibration*")] + short[2::3]
+    scores = [detector.score(encoder, text) for text in unseen]
     fitted = asdict(detector) | {"bias": -round(float(np.quantile(scores, 1 - _FALSE_ALARMS)), 3)}
     write_json(folder, EMERGENCY, fitted)

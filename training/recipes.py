@@ -12,6 +12,7 @@ from index import counsel
 from index.citations import resolve
 from index.law import Law
 from index.library import Library
+from index.search import SearchOptions
 from index.store import Store
 from inference.calibration import Gate
 from inference.errors import LawbotError
@@ -76,9 +77,10 @@ class Workshop:
     def word_lists(self, rows: list[Labelled], laws: Mapping[str, Law]) -> None:
         """These cost no training time, so they also take the questions that the encoder skips."""
         rows = rows + own_questions("asked-*")
-        write_json(self._folder, EXPANSIONS, from_pairs(rows, laws))
+        familiar = [row for row in rows if row.law in (_MAIN_LAW, "sample")]
+        write_json(self._folder, EXPANSIONS, from_pairs([r for r in rows if r.law in laws], laws))
         write_json(
-            self._folder, ASKED, asked_words([row for row in rows if row.law == _MAIN_LAW], laws)
+            self._folder, ASKED, asked_words(familiar, {**laws, "sample": statute("sample")})
         )
 
     def entailment(
@@ -130,7 +132,12 @@ class Workshop:
 
     def _libraries(self, names: set[str]) -> dict[str, Library]:
         models = Models(self._folder)
-        return {name: Library([statute(name)], models, self._home) for name in names}
+        # In calibration the sample stands for a law that nobody has asked about yet.
+        options = {name: SearchOptions(use_asked=name == _MAIN_LAW) for name in names}
+        return {
+            name: Library([statute(name)], models, self._home, options=options[name])
+            for name in names
+        }
 
     def _wrong_examples(self, tokenizer: Tokenizer, rows: list[Labelled]) -> Iterator[Example]:
         """The search's nearest misses, which the reader must learn to turn down."""

@@ -82,6 +82,8 @@ class Dialogue:
         models = edition.library.models
         if incoming.action or command in admin.ADMIN_COMMANDS or not text.strip():
             return None
+        if questions.small_talk(text) or (len(text.split()) <= 2 and typed_response(text)):
+            return None
         readable = text[:MAX_QUESTION].encode(errors="replace").decode()
         if models.emergency.score(models.encoder, readable) <= 0:
             return None
