@@ -64,7 +64,13 @@ def interviewed(answer: Answer, finding: Finding, query: Query) -> Answer:
             return again
     if interview.asking:
         return _asking(answer, interview, library)
-    return _concluded(answer, interview, finding, query)
+    concluded = _concluded(answer, interview, finding, query)
+    # A match by shared words is too loose to rest a yes or a no on.
+    return (
+        replace(concluded, verdict="unsure")
+        if foreign and concluded.verdict == concluded.lean
+        else concluded
+    )
 
 
 def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:

@@ -25,6 +25,7 @@ from training.recipes import Workshop
 from training.spans import Sentence, strict_f1
 from training.tagger import pretrained_tagger, train_tagger
 
+TRAINED_ARTICLE = next(n for n in "123456" if Sentence("", n, "", ()).split == "train")
 SENTENCES = [
     article.text[start:end]
     for article in sample_law().articles[::3]
@@ -43,7 +44,9 @@ def test_the_shipped_tagger_gives_the_same_tags_in_onnx_and_pytorch():
 
 def test_a_tagger_learns_its_labels_and_exports(tmp_path):
     shipped = Models(SHIPPED).tagger
-    taught = [Sentence("sample", "1", text, shipped.tag(text)) for text in SENTENCES[:8]]
+    taught = [
+        Sentence("sample", TRAINED_ARTICLE, text, shipped.tag(text)) for text in SENTENCES[:8]
+    ]
     folder = tmp_path / "bundle"
     start_bundle(SHIPPED, folder)
     train_tagger(folder, 60, taught)
