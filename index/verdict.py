@@ -58,9 +58,9 @@ def interviewed(answer: Answer, finding: Finding, query: Query) -> Answer:
     ours = {question_for(condition, library.glossary).text for condition in rule.conditions}
     foreign = any(exchange.question not in ours for exchange in query.history)
     if foreign and answer.lean and (retold := _retold(finding, query.history)):
-        # Questions in other words than ours may settle more than we can match to conditions.
+        # With questions in other words than ours, logic and a confident reading must agree.
         again = decided(replace(answer, lean=retold.lean), retold)
-        if again.verdict == retold.lean and outcome(rule, told) in (None, again.outcome):
+        if again.verdict == retold.lean and again.outcome and again.outcome == outcome(rule, told):
             return again
     if interview.asking:
         return _asking(answer, interview, library)

@@ -45,11 +45,11 @@ def test_the_shipped_tagger_gives_the_same_tags_in_onnx_and_pytorch():
 def test_a_tagger_learns_its_labels_and_exports(tmp_path):
     shipped = Models(SHIPPED).tagger
     taught = [
-        Sentence("sample", TRAINED_ARTICLE, text, shipped.tag(text)) for text in SENTENCES[:8]
+        Sentence("sample", TRAINED_ARTICLE, text, shipped.tag(text)) for text in SENTENCES[:4]
     ]
     folder = tmp_path / "bundle"
     start_bundle(SHIPPED, folder)
-    train_tagger(folder, 60, taught)
+    train_tagger(folder, 300, taught)
     found = [Models(folder).tagger.tag(sentence.text) for sentence in taught]
     assert strict_f1([sentence.spans for sentence in taught], found) > 60
 

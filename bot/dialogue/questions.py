@@ -34,7 +34,8 @@ _GREETING = re.compile(
 )
 _THANKS = re.compile(
     r"(?:(?:k|ok|okay|oh|alright|great|good|cool|got it|i see|bye|goodbye|never mind)\W*)+"
-    r"|(?:\w+\W+)?(?:thanks?|thx|ty|cheers)(?:\W+(?:you|so|very|much|a|lot|sir|that|helps|bye))*",
+    r"|(?:\w+\W+)?(?:thanks?|thx|ty|cheers)(?:\W+(?:you|so|very|much|a|lot|sir|that|helps|bye))*"
+    r"\W*",
     re.I,
 )
 _FOR_A_PERSON = re.compile(
