@@ -64,13 +64,8 @@ def interviewed(answer: Answer, finding: Finding, query: Query) -> Answer:
             return again
     if interview.asking:
         return _asking(answer, interview, library)
-    concluded = _concluded(answer, interview, finding, query)
     # A match by shared words is too loose to rest a yes or a no on.
-    return (
-        replace(concluded, verdict="unsure")
-        if foreign and concluded.verdict == concluded.lean
-        else concluded
-    )
+    return _concluded(answer, interview, finding, query, may_state=not foreign)
 
 
 def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:
@@ -82,7 +77,9 @@ def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:
     )
 
 
-def _concluded(answer: Answer, interview: Interview, finding: Finding, query: Query) -> Answer:
+def _concluded(
+    answer: Answer, interview: Interview, finding: Finding, query: Query, may_state: bool
+) -> Answer:
     """A yes or no needs logic and a second reading to agree. Otherwise the outcome stands alone."""
     rule, calibration = interview.rule, finding.library.models.calibration
     result = outcome(rule, interview.states)
@@ -102,7 +99,7 @@ def _concluded(answer: Answer, interview: Interview, finding: Finding, query: Qu
     sure_of_article = finding.assessment.given or calibration.article.opens(finding.signals)
     # That a rule fails never shows that the opposite of its effect is allowed.
     doubtful = rule.qualified or (result == "fails" and answer.lean == "yes")
-    if doubtful or not sure_of_article or not finding.whole:
+    if doubtful or not (may_state and sure_of_article and finding.whole):
         return answer
     retold = _retold(finding, query.history)
     return replace(answer, verdict=retold.lean) if retold and retold.lean == answer.lean else answer
