@@ -70,6 +70,7 @@ def test_a_full_stop_in_brackets_ends_no_sentence():
         ("前条", ["第6条"]),
         ("第二条第二項の期間が過ぎた後に同項ただし書", ["第2条第2項", "第2条第2項"]),
         ("第二条の規定に反して同条第二項", ["第2条", "第2条第2項"]),
+        ("第二条に反して第九章第二節の規定により同条第二項", ["第2条", "第2条第2項"]),
         ("第一条の一部", ["第1条"]),
         ("附則第一条", ["附則第1条"]),
         ("商法（明治三十二年法律第四十八号）第一条及び第二条", []),
@@ -148,6 +149,43 @@ def test_a_message_is_split_into_facts_and_a_claim(message, kind, facts, claim):
 
 
 @pytest.mark.parametrize(
+    ("message", "claim"),
+    [
+        ("敷金って返ってきますか🥺", "敷金って返ってきます。"),
+        ("払わなきゃﾀﾞﾒかなｗ", "払わなきゃダメ。"),
+        ("残業代でるんかな、、、", "残業代でる。"),
+        ("すみません、これ違法っすか（泣）", "これ違法です。"),
+        ("有給は断れますか？よろしくお願いします🙇", "有給は断れます。"),
+        ("相続放棄できるかどうか知りたいのですが", "相続放棄できる。"),
+        ("いつ辞めてもいいんですか", "いつ辞めてもいい。"),
+        ("誰のせいか不明な事故でも請求できますか", "誰のせいか不明な事故でも請求できます。"),
+        ("返さなくていいんだよね？", "返さなくていい。"),
+        ("隣の枝が入ってきちゃう？", "隣の枝が入ってきちゃう。"),
+        ("相殺に期限を付けることはできない。", "相殺に期限を付けることはできない。"),
+    ],
+)
+def test_chat_style_hides_no_claim(message, claim):
+    question = understand(message)
+    assert (question.facts, question.claim, question.doubtful) == ("", claim, False)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "屋根の修理代は誰が払う",
+        "元の妻は子どもに会わせてくれない",
+        "家具が焼けた。支払いは？",
+        "どーすればいい？",
+        "判決は何年もつ？",
+        "誰か教えて",
+        "🙇",
+    ],
+)
+def test_a_story_or_an_open_question_is_no_claim(message):
+    assert understand(message).kind == "open"
+
+
+@pytest.mark.parametrize(
     "message",
     [
         "もう請求できませんか。",
@@ -157,6 +195,9 @@ def test_a_message_is_split_into_facts_and_a_claim(message, kind, facts, claim):
         "これって違法じゃないですか",
         "払ってはいけませんか",
         "有効ですか、無効ですか。",
+        "家賃って前払い？後払い？",
+        "もう時効じゃね？",
+        "サービス残業って違法ちゃうん？",
     ],
 )
 def test_a_question_whose_yes_could_be_misread_is_marked(message):
@@ -213,5 +254,6 @@ def test_any_text_is_taken(text):
 def test_nearly_every_reference_in_the_civil_code_is_resolved():
     law = statute("ja-civil")
     own = [r for article in law.articles for r in references(law, article) if r.law]
+    own = [reference for reference in own if reference.kind != "division"]
     assert sum(bool(reference.targets) for reference in own) > 0.99 * len(own) > 1000
     assert resolve("民法709条", [law]).article.caption == "不法行為による損害賠償"

@@ -1,4 +1,4 @@
-"""References in Japanese: 第三百九十八条の二第一項, 前二項, 同条, 民法第五条から第七条まで."""
+"""References in Japanese: 第三百九十八条の二第一項, 前二項, 同条, 第五条から第七条まで, この節."""
 
 import re
 from dataclasses import replace
@@ -12,8 +12,11 @@ _SUPPLEMENT = "附則"
 _N = f"(?:{NUMERAL})"
 # In 第五条の一部 and 709条の3つ, what follows の is no branch number.
 _BRANCHES = rf"(?:の(?>{_N})(?![部方種つ項号年月日週箇か人割分倍])){{0,3}}"
+# Not 次節約, この編集 or この目的.
+_DIVISION = "[編章節款目](?![一-龥](?<![第及又若並中]))"
 _STEP = re.compile(
-    rf"(?P<relation>前|次|同|本|この)(?P<count>{_N}|各)?(?P<near>[条項号])(?![件例約目])"
+    rf"(?P<relation>前|次|同|本|この)(?P<count>{_N}|各)?(?P<near>[条項号]|{_DIVISION})(?![件例約目])"
+    rf"|第(?P<place>{_N})(?P<division>{_DIVISION})(?P<inserted>{_BRANCHES})"
     rf"|(?P<table>別表第(?>{_N}){_BRANCHES})"
     rf"|(?P<supplement>{_SUPPLEMENT})?(?:第|(?<![0-9０-９一二三四五六七八九十百千]))(?P<number>{_N})"
     rf"(?P<unit>[条項号])(?![件例約目室棟被])(?P<branches>{_BRANCHES})"
@@ -26,7 +29,11 @@ _LAW = re.compile(
     r"(?:（[^（）]{0,80}）)?[の ]?$"
 )
 _PROMULGATION = re.compile("(?:法律|令|告示|条約)$")
-_UNITS = {"条": "article", "項": "paragraph", "号": "item"}
+# 節 is not called a section here, which 同条 could take for an article.
+_DIVISIONS = dict(
+    zip("編章節款目", ("part", "chapter", "subchapter", "division", "subdivision"), strict=True)
+)
+_UNITS = _DIVISIONS | {"条": "article", "項": "paragraph", "号": "item"}
 _RANKS = list(_UNITS.values())
 _RELATIONS: dict[str, Relation] = {"前": "before", "次": "after", "同": "that"}
 _SCOPES: dict[str, Scope] = {"この法律": "this", "同法": "that"}
@@ -43,6 +50,9 @@ def find_mentions(text: str) -> list[Mention]:
         detail = _DETAIL.match(text, match.end())
         mention = Mention(start, detail.end() if detail else match.end(), (step,))
         last = found[-1] if found else None
+        # この節（第五条を除く。） names a section, and then an article.
+        if last and _is_division(last.steps[-1]) != _is_division(step):
+            last = None
         if last and text[last.end : start] in ("", "（") and _rank(step) > _rank(last.steps[-1]):
             found[-1] = replace(last, end=mention.end, steps=(*last.steps, step))
         elif last and (joiner := _JOINER.fullmatch(text, last.end, start)):
@@ -69,7 +79,10 @@ def _step(match: re.Match[str]) -> Step:
         return Step(_UNITS[match["near"]], (), _RELATIONS.get(match["relation"], "this"), count)
     if match["table"]:
         return Step("article", (Point(match["table"]),), absolute=True)
-    numbers = [int(value(n)) for n in (match["number"] + match["branches"]).split("の")]
+    if match["division"]:
+        number = "-".join(map(str, _numbers(match["place"] + match["inserted"])))
+        return Step(_DIVISIONS[match["division"]], (Point(number),))
+    numbers = _numbers(match["number"] + match["branches"])
     if match["unit"] == "号":
         return Step("item", (Point("の".join(map(in_kanji, numbers))),))
     number = "-".join(map(str, numbers))
@@ -77,6 +90,14 @@ def _step(match: re.Match[str]) -> Step:
         number = f"{_SUPPLEMENT}, Article {number}" if match["unit"] == "条" else _SUPPLEMENT
         return Step("article", (Point(number),), absolute=True)
     return Step(_UNITS[match["unit"]], (Point(number),), absolute=True)
+
+
+def _numbers(written: str) -> list[int]:
+    return [int(value(number)) for number in written.split("の")]
+
+
+def _is_division(step: Step) -> bool:
+    return step.unit in _DIVISIONS.values()
 
 
 def _rank(step: Step) -> int:
