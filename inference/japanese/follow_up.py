@@ -4,9 +4,12 @@ import re
 
 from inference.follow_up import FollowUp
 from inference.japanese.morphemes import Morpheme, morphemes
+from inference.japanese.numerals import NUMERAL
 from inference.japanese.sentences import bracketed
 
-_OPENER = re.compile("(?:ただし|但し|又は|若しくは|かつ|その他(?!の))、?")
+_OPENER = re.compile(
+    r"(?:ただし|但し|又は|若しくは|かつ|その他(?!の)|\w{2,24}の規定にかかわらず)、?"
+)
 _CLOSER = re.compile(
     r"(?:(?P<case>とき|場合|限り|こと)|(?P<person>者|もの))?"
     r"(?:であって|であつて|を除[きく]|を除いて|を除くほか|に限[りる]|において|に[あお][っつい]て|について|に対して|に|(?<!ま)で)?"
@@ -16,8 +19,24 @@ _NEGATION = re.compile("ない|なかった|なく|ません|ず[に、]")
 # Turning the last of several verbs would garble the others. And "have you, within a year?" gets
 # a no from someone whose year is still running.
 _UNSAFE_TO_TURN = re.compile(
-    "[しりきちみびれせめえけずくてで]、|又は|若しくは|かつ|[年月週日]間|以内|期間内|までに"
+    "[しりきちみびれせめえけずくてで](?<!について)、|又は|若しくは|かつ|かかわらず|ながら"
+    "|[年月週日]間|以内|期間内|までに"
 )
+# So that one is asked whether the year has passed.
+_LAPSE = re.compile(
+    r"(?P<start>(?:(?![年月]間).)*?)(?<![はびの前一二三四五六七八九十百0-9０-９])"
+    rf"(?:(?P<length>(?:{NUMERAL})(?:年|[箇か]月|週間|日))(?:間|以内に)"
+    r"|(?P<period>(?:その|相当の|(?:[前同]|第[一二三四五六七八九十百千条第]+)[二三]?項の)期間)内に)"
+    r"(?P<undone>[^、]{1,40}?)な(?:い|かった)"
+)
+_TOPIC = re.compile("(?:について|に対して)?[はも]|であ[っつ]て")
+# These run on past the noun's own description, or list several nouns.
+_NOT_ONE_THING = re.compile(
+    "（|ほか|問わず|かかわらず|及び|並びに|は、|者は|(?:者|物|もの|契約)又は"
+)
+_TIME = re.compile("(?:(?![はし]、).)*(?:た後|までの間|ない間)")
+_NO_THING = re.compile("[間時後前中際上]$|限度|範囲")
+_PERSON = re.compile("[者人子主夫妻員師童性所]$")
 _STATE = re.compile(
     "(?:でき|[てで]い|[がのに]|[属有存要達]し|適合し|該当し|足り|満た|許さ|超え)ない$"
 )
@@ -32,11 +51,23 @@ def follow_up(condition: str) -> FollowUp:
     closer = _CLOSER.search(words, max(0, len(words) - 12))
     assert closer  # Every part of it is optional.
     clause = words[: closer.start()]
+    if re.search("。(?!）)|とあるのは", clause):
+        return FollowUp(f"「{words}」に当てはまりますか？")
+    if not closer["case"] and (asked := _about_a_noun(clause + (closer["person"] or ""), words)):
+        return FollowUp(asked)
     if closer["person"] or not clause:
         return FollowUp(f"「{clause}{closer['person'] or words}」に当たりますか？")
     if closer["case"] and clause.endswith(("の", "掲げる", "規定する")):
-        return FollowUp(f"「{clause}{closer['case']}」に当たりますか？")
+        named = clause + closer["case"]
+        refers = re.search("[条項号]|掲げる|規定|その", clause)
+        return FollowUp(f"「{named}」に当たりますか？" if refers else f"{clause}場合ですか？")
     plain = re.sub("なければ$", "ない", clause)
+    if lapse := _LAPSE.fullmatch(plain):
+        period = lapse["length"] or lapse["period"]
+        start = re.sub("(から|後)$", r"\1、", lapse["start"])
+        return FollowUp(f"{start}{lapse['undone']}ないまま、{period}が過ぎましたか？")
+    if not closer["case"] and plain.endswith("を経過した時"):
+        plain = plain.removesuffix("時")
     return _asked(plain) or FollowUp(f"「{clause}{closer['case'] or ''}」に当てはまりますか？")
 
 
@@ -51,6 +82,27 @@ def _without_asides(text: str) -> str:
     return text
 
 
+def _about_a_noun(phrase: str, condition: str) -> str:
+    """For a topic: 書面によらない贈与は is asked as その贈与は、書面によらないものですか."""
+    particle = condition[len(phrase) :]
+    if particle == "は" and _TIME.fullmatch(phrase):
+        return f"{phrase}のことですか？"
+    if not _TOPIC.fullmatch(particle) or _NOT_ONE_THING.search(phrase):
+        return ""
+    words = morphemes(phrase)
+    last = next((w for w in reversed(words) if w.pos not in ("名詞", "接尾辞", "接頭辞")), None)
+    if not last or not last.inflection.startswith(("連体形", "終止形")):
+        return ""
+    described, noun = phrase[: last.end], phrase[last.end :]
+    if noun == "者":
+        # Whoever asks may be the victim, so it isn't asked as "did you?".
+        acted = last.lemma == "た" and "を" in described and not _NEGATION.search(described[-5:])
+        return f"{described}人がいますか？" if acted else ""
+    if noun in ("", "もの") or _NO_THING.search(noun) or re.search("^その|^当該|な$", described):
+        return ""
+    return f"その{noun}は、{described}{noun if _PERSON.search(noun) else 'もの'}ですか？"
+
+
 def _asked(clause: str) -> FollowUp | None:
     """The clause with its last verb in the polite form. はい to 〜ませんか could mean either."""
     words = morphemes(clause)
@@ -60,7 +112,7 @@ def _asked(clause: str) -> FollowUp | None:
         return None
     negated = words[-1].lemma in ("ない", "無い")
     if negated and _UNSAFE_TO_TURN.search(clause):
-        return None
+        return FollowUp(f"{clause}状況ですか？") if clause.endswith("できない") else None
     # What hasn't been done is asked in the past tense: 通知しないとき becomes 通知しましたか.
     done = past or (negated and not _STATE.search(clause))
     polite, copula = "ましたか？" if done else "ますか？", "でしたか？" if past else "ですか？"
@@ -69,13 +121,15 @@ def _asked(clause: str) -> FollowUp | None:
     if last.lemma in ("有る", "無い", "ない") and stem.endswith(("で", "では")):
         return FollowUp(re.sub("では?$", "", stem) + copula, negated)
     if last.lemma == "無い":
-        return FollowUp(f"{stem}あり{polite}", True) if stem.endswith(("が", "の")) else None
+        return FollowUp(f"{stem}あり{polite}", True) if stem.endswith(("が", "の", "に")) else None
     if negated and len(words) > 1:
         stem, last = stem.removesuffix(words[-2].surface), words[-2]
     if last.pos == "形容詞" and not past and last.surface.endswith("い"):
         return FollowUp(f"{stem}{last.surface}ですか？")
     if last.lemma == "だ" and last.surface == "な":
         return FollowUp(stem + copula)
+    if last.surface == "あり" and stem.endswith("が"):
+        return FollowUp(f"{stem}あり{polite}")
     if stem.endswith("うと") and last.lemma == "為る" and not (negated or past):
         return FollowUp(f"{stem}していますか？")
     verb = _continuative(last, negated, past)
