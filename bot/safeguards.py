@@ -1,18 +1,17 @@
 """What stands between the law's answer and a person: a right article can still mislead."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.caveats import caveats
+from bot.caveats import caveats, warnings_on
 from bot.cues import are_rivals, is_foreign, mentions_deadline, other_country, place_name
 from bot.dating import later_change, older_events
 from bot.edition import Edition
 from bot.groups import consult
 from bot.operator import Pin
+from bot.pins import pinned
 from bot.wording import tr
-from bot.words import STOPS
 from index import counsel
 from index.answer import Answer, Evidence, Query
 from index.by_words import LANGUAGES
@@ -20,26 +19,13 @@ from index.citations import Cited
 from index.language import MAIN, code_of, understand
 from index.law import Article, Law
 from index.library import Library
-from index.ngrams import NgramOptions
-from index.passage import Passage, passages_of
+from index.passage import Passage
+from index.reach import application_clause, is_displaceable
 from index.sources.publishers import official_page
 from index.supplements import supplements_to
-from inference.follow_up import same_polarity
 
-_PIN_COSINE = 0.92
 _MOST_UNREAD = 2
 _MOST_SUPPLEMENTS = 3
-_APPLICATION = re.compile(
-    r"(?:application|(?:material |territorial )?scope|extent)(?: of (?:this |the )?(?:act|code"
-    r"|part|division|chapter))?|適用(?:の?範囲|除外)",
-    re.I,
-)
-_CONTRACT_HEADING = re.compile(r"\b(?:contracts?|leases?|sales?|loans?)\b|契約|貸借|売買", re.I)
-_DISPLACEABLE = re.compile(
-    r"\b(?:otherwise agree|agreed otherwise|special agreement|particular intention)"
-    r"|別段の(?:意思|合意)|特約がない",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -66,7 +52,10 @@ class Advice:
         return undecided or self.deadline or bool(self.warnings)
 
     def as_json(self) -> dict[str, Any]:
-        return self.answer.as_json() | {
+        row = self.answer.as_json()
+        checks = zip(row["conditions"], self.answer.checks, strict=True)
+        return row | {
+            "conditions": [condition | {"assumed": check.assumed} for condition, check in checks],
             "evidence": self._as_json(self.answer.evidence),
             "also": self._as_json(self.also),
             "warnings": [*self.warnings, *self.cautions],
@@ -89,11 +78,22 @@ def standing(law: Law, article: Article | None = None) -> dict[str, Any]:
     }
 
 
+def warned(edition: Edition, cited: Cited | None) -> dict[str, Any]:
+    """What JSON says wherever it gives a provision. Of a pasted text, nothing is known."""
+    if cited is None:
+        return {}
+    return {
+        "repealed": cited.article.repealed,
+        "warnings": warnings_on(edition, cited),
+        **standing(cited.law, cited.article),
+    }
+
+
 def advise(edition: Edition, query: Query, place: str = "") -> Advice:
     """`place` is where the person said earlier that they are."""
     text = counsel.checked(query.text)
     deadline = mentions_deadline(text)
-    if pin := _pinned(edition, text):
+    if pin := pinned(edition, text):
         return Advice(Answer("unsure", understand(text)), pin=pin, deadline=deadline)
     answer, *others = consult(edition, query, place)
     readable = any(
@@ -128,7 +128,9 @@ def advise(edition: Edition, query: Query, place: str = "") -> Advice:
     unproven = answer.evidence[0].passage.law.kind == "policy" and not query.history
     unsafe = advice.warnings or unproven or not edition.operator.verdicts
     if answer.verdict in ("yes", "no") and unsafe:
-        checks = tuple(replace(check, assumed=False) for check in answer.checks)
+        checks = tuple(
+            replace(c, assumed=c.assumed and c.state != "unknown") for c in answer.checks
+        )
         # The person's own answers still say something about this rule; our reading doesn't.
         outcome = answer.outcome if query.history else None
         answer = replace(answer, verdict="unsure", checks=checks, outcome=outcome)
@@ -181,15 +183,13 @@ def _qualified(edition: Edition, advice: Advice, query: Query, place: str) -> Ad
     dating = older_events(query.text, lead, edition.versions)
     if dating:
         (warnings if dating.day else cautions).append(dating.remark)
-    headings = " ".join(lead.article.headings)
     return replace(
         advice,
         warnings=tuple(dict.fromkeys(warnings)),
         cautions=tuple(filter(None, [*cautions, later_change(lead, edition.versions)])),
         earlier_day=dating.day if dating else "",
         application=application_clause(lead),
-        displaceable=lead.law.kind == "statute"
-        and bool(_CONTRACT_HEADING.search(headings) or _DISPLACEABLE.search(lead.text)),
+        displaceable=is_displaceable(lead),
     )
 
 
@@ -206,35 +206,6 @@ def _competing(lead: Law, others: Sequence[Law]) -> Sequence[str]:
         for law in statutes
         if are_rivals(lead.jurisdiction, law.jurisdiction)
     ]
-
-
-def application_clause(passage: Passage) -> Passage | None:
-    """The provision that says whom this part of the law covers, or else the whole law."""
-
-    def shared_headings(article: Article) -> int:
-        pairs = zip(article.headings, passage.article.headings, strict=False)
-        return next((i for i, (a, b) in enumerate(pairs) if a != b), len(article.headings))
-
-    def governs(article: Article) -> bool:
-        whole_law = re.search(
-            r"\bthis (?:Act|Code|Regulation) (?:applies|does not apply|extends|binds)"
-            r"|この法律(?:の規定)?は、.{0,200}適用(?:する|しない)",
-            article.text,
-            re.I,
-        )
-        same_part = re.search(r"\bthis Part\b", article.text, re.I) and shared_headings(article)
-        within = bool(article.headings) and shared_headings(article) == len(article.headings)
-        return bool(whole_law or same_part or within)
-
-    clauses = [
-        a
-        for a in passage.law.articles
-        if _APPLICATION.fullmatch(a.caption) and not a.repealed and governs(a)
-    ]
-    nearest = max(clauses, key=shared_headings, default=None)
-    return (
-        passages_of(passage.law, nearest)[0] if nearest and nearest is not passage.article else None
-    )
 
 
 def _elsewhere(message: str, law: Law) -> Sequence[str]:
@@ -258,26 +229,3 @@ def _elsewhere(message: str, law: Law) -> Sequence[str]:
         if country
         else []
     )
-
-
-def _pinned(edition: Edition, message: str) -> Pin | None:
-    if not edition.operator.pins:
-        return None
-    if code_of(message) != MAIN:
-        # The pins' vectors are the English encoder's, so only the very same words will do.
-        same = (p for p in edition.operator.pins if p.question.strip(STOPS) == message.strip(STOPS))
-        return next(same, None)
-    vector = edition.library.models.encoder.encode(message)
-    cosines = [float(pinned @ vector) for pinned in edition.pin_vectors]
-    pin = edition.operator.pins[cosines.index(max(cosines))]
-    return pin if max(cosines) >= _PIN_COSINE and _says_the_same(message, pin.question) else None
-
-
-def _says_the_same(first: str, second: str) -> bool:
-    """Vectors hardly see a "not", another number, or two parties changing places."""
-    ours, theirs = (list(dict.fromkeys(NgramOptions().terms(text))) for text in (first, second))
-    same_order = [term for term in ours if term in theirs] == [
-        term for term in theirs if term in ours
-    ]
-    same_numbers = re.findall(r"\d+", first) == re.findall(r"\d+", second)
-    return same_order and same_numbers and same_polarity(first, second)

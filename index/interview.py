@@ -26,6 +26,8 @@ class Interview:
     states: Mapping[Condition, State]
     # In the order that they will be asked, less those that were put already.
     waiting: tuple[Condition, ...]
+    # Those whose state comes from a figure in the message.
+    assumed: frozenset[Condition] = frozenset()
 
     @property
     def asking(self) -> Condition | None:
@@ -34,9 +36,9 @@ class Interview:
 
     @property
     def checks(self) -> tuple[Check, ...]:
-        asking = self.asking
+        asking, excepted = self.asking, self.rule.excepted
         return tuple(
-            Check(c, c in self.rule.excepted, self.states.get(c, "unknown"), asked=c == asking)
+            Check(c, c in excepted, self.states.get(c, "unknown"), c == asking, c in self.assumed)
             for c in self.rule.conditions
         )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from index.passage import Passage
 from index.structure import BULLET, ITEM_LABEL
+from inference.follow_up import DENIAL
 from inference.spans import Range, Span
 
 _DEEPEST = 6
@@ -48,8 +49,8 @@ _DEMANDS = re.compile(
 )
 _ENTITLES = re.compile(r"\b(?:can|may|could|eligible|qualif\w+|entitled|gets?|who$)\b", re.I)
 _TAKES_NOUNS = re.compile(r"\b(?:get|receive|claim|are|were|is|was|for|of)$|['’]re$", re.I)
-NEGATION = re.compile(r"\b(?:not|no|cannot|never|ineligible)\b|n['’]t\b", re.I)
-_ONE_BY_ONE = re.compile(rf"{NEGATION.pattern}|\bunless\b|{_POINTS_TO_ITEMS.pattern}", re.I)
+NEGATION = re.compile(DENIAL, re.I)
+_ONE_BY_ONE = re.compile(rf"{DENIAL}|\bunless\b|{_POINTS_TO_ITEMS.pattern}", re.I)
 _JOINER = re.compile(r"\b(and|or)\W{0,3}$", re.I)
 _END = re.compile(r"(?:[;,]? (?:and|or)|[.;,:—–-]|\s){1,4}$", re.I)
 

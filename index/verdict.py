@@ -9,6 +9,7 @@ from index.finding import Finding
 from index.interview import Interview, answered, outcome, question_for
 from index.library import Library
 from inference.follow_up import Exchange
+from inference.limits import figure_for
 from inference.rules import Condition, Rule, State
 
 
@@ -66,12 +67,25 @@ def _interview(finding: Finding, query: Query) -> Interview:
     order = sorted(rule.conditions, key=lambda condition: -finding.chances(condition)["unknown"])
     told = answered(rule, query.history, finding.library.glossary)
     read: dict[Condition, State] = {}
+    figures = {} if query.interview else _figures(finding)
+    if figures and (left := rule.open_conditions(finding.states | figures)):
+        order = [condition for condition in order if condition in left]
+    else:
+        # A figure never ends the interview: then the person is asked about it, before all else.
+        order, figures = sorted(order, key=lambda condition: condition not in figures), {}
     if not query.interview and order:
-        read = {c: state for c, state in finding.states.items() if c != order[0]}
+        read = {c: state for c, state in finding.states.items() if c != order[0]} | figures
         # What we read into the facts may shorten the interview, but never decides it alone.
         read = read if order[0] in rule.open_conditions(read) else {}
     waiting = order[:1] * (not query.interview) + rule.conditions
-    return Interview(rule, read | told, tuple(c for c in waiting if c not in told))
+    assumed = frozenset(figures.keys() - told.keys())
+    return Interview(rule, read | told, tuple(c for c in waiting if c not in told), assumed)
+
+
+def _figures(finding: Finding) -> dict[Condition, State]:
+    """Of the conditions that the reader leaves open, those that a figure in the message fits."""
+    still_open, question = finding.rule.open_conditions(finding.states), finding.assessment.question
+    return {c: figure.state for c in still_open if (figure := figure_for(c, question))}
 
 
 def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:
@@ -105,7 +119,10 @@ def _concluded(
     sure_of_article = finding.assessment.given or calibration.article.opens(finding.signals)
     # That a rule fails never shows that the opposite of its effect is allowed.
     doubtful = rule.qualified or (result == "fails" and answer.lean == "yes")
-    if doubtful or not (may_state and sure_of_article and finding.whole):
+    # A story's sum may be another than the rule's, and the second reading would share that slip.
+    unassumed = {c: state for c, state in interview.states.items() if c not in interview.assumed}
+    rests_on_figure = outcome(rule, unassumed) != result
+    if doubtful or rests_on_figure or not (may_state and sure_of_article and finding.whole):
         return answer
     retold = _retold(finding, query.history)
     return replace(answer, verdict=retold.lean) if retold and retold.lean == answer.lean else answer

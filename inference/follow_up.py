@@ -21,7 +21,9 @@ _ABOUT = re.compile(
     re.I,
 )
 _ASIDE = re.compile(r" \((?:[^()]|\([^()]*\)){12,}\)")
-_NEGATION = re.compile(r"\b(?:not|no|never|without|fails? to|cannot)\b|n't\b", re.I)
+DENIAL = r"\b(?:not|no|cannot|never|ineligible)\b|n['’]t\b"
+# These turn a condition round too, though "must pay without delay" denies nothing.
+NEGATIVE = re.compile(rf"{DENIAL}|\b(?:without|fails? to)\b", re.I)
 _CLAUSE_VERBS = grammar.VERBS | {
     "seek",
     "fail",
@@ -82,7 +84,7 @@ def follow_up(condition: str) -> FollowUp:
 
 
 def same_polarity(first: str, second: str) -> bool:
-    return len(_NEGATION.findall(first)) % 2 == len(_NEGATION.findall(second)) % 2
+    return len(NEGATIVE.findall(first)) % 2 == len(NEGATIVE.findall(second)) % 2
 
 
 def _inverted(words: list[str]) -> FollowUp | None:

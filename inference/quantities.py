@@ -159,12 +159,12 @@ def comparisons(
 ) -> list[str]:
     """Sentences such as "Six years is more than five years.", to be read with the facts."""
     limits = find(statute)
-    pairs = ((own, limit) for own in _in_currency_of(limits, find(message)) for limit in limits)
+    pairs = ((own, limit) for own in in_currency_of(limits, find(message)) for limit in limits)
     sentences = [worded(own, limit) for own, limit in pairs if own.dimension == limit.dimension]
     return list(filter(None, sentences))[:_MOST_COMPARISONS]
 
 
-def _in_currency_of(limits: list[Quantity], own: list[Quantity]) -> list[Quantity]:
+def in_currency_of(limits: list[Quantity], own: list[Quantity]) -> list[Quantity]:
     """A sum with no currency is in the statute's, if no other is named on either side."""
     named = {q.dimension for q in limits + own if q.dimension in _CURRENCIES or "$" in q.dimension}
     currency = named.pop() if len(named) == 1 else _UNNAMED_CURRENCY

@@ -277,7 +277,7 @@ def test_a_long_list_is_paged_and_names_what_it_leaves_out(settings):
     assert "Not quoted here" in pages[-1].text
 
 
-def test_the_command_line_gives_relations_as_json(lawbot, tmp_path):
+def test_the_command_line_gives_relations_as_json(lawbot, settings, tmp_path):
     (found,) = lawbot("relations", "The employer must pay the guest.", "--json")["relations"]
     assert (found["kind"], found["bearer"], found["action"], found["beneficiary"]) == (
         "obligation", "employer", "pay", "guest",
@@ -291,6 +291,10 @@ def test_the_command_line_gives_relations_as_json(lawbot, tmp_path):
     assert nothing == {"relations": []}
     lawbot("add", "code.txt")
     assert "action: repair" in lawbot("relations", "Article 1")
+    (settings.home / "operator.toml").write_text('blocked = ["1"]')
+    row = lawbot("relations", "Article 1", "--json")
+    assert row["current"]
+    assert row["warnings"] == ["The operator has withdrawn this provision from answers."]
 
 
 def test_models_without_these_tasks_say_so_and_still_answer(settings, tmp_path):

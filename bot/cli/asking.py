@@ -63,12 +63,13 @@ def search(
     """Rank the articles for a text, with no verdict."""
     text, day = one_text(words, batch), day_of(as_of)
     from bot import groups
+    from bot.caveats import excerpts
     from bot.edition import load_edition
-    from bot.present.provisions import listing
     from bot.reply import Block
-    from bot.safeguards import standing, unread
+    from bot.safeguards import unread, warned
     from bot.settings import load_settings
     from index.assessment import relevant
+    from index.citations import Cited
     from index.passage import Passage
 
     edition = load_edition(load_settings(), day)
@@ -84,7 +85,7 @@ def search(
             "ranked": [
                 named(hit.passage)
                 | {"score": round(hit.score, 4)}
-                | standing(hit.passage.law, hit.passage.article)
+                | warned(edition, Cited(hit.passage.law, hit.passage.article))
                 for hit in hits
             ],
             "relevant": [named(passage) for passage in relevant(edition.library, hits)],
@@ -95,7 +96,7 @@ def search(
     elif as_json:
         print_json(result({"text": text}))
     else:
-        found = listing(hit.passage for hit in groups.search(edition, text, laws)[:_LISTED])
+        found = excerpts(edition, (h.passage for h in groups.search(edition, text, laws)[:_LISTED]))
         print_blocks(
             found or [Block(" ".join(["I found nothing.", *unread(edition.library, laws)]))]
         )
@@ -104,10 +105,10 @@ def search(
 @app.command()
 def show(citation: list[str], as_of: AsOf = None, as_json: AsJson = False) -> None:
     """Print a provision, with what it cites and what cites it."""
-    from bot.caveats import caveat_blocks, caveats
+    from bot.caveats import caveat_blocks
     from bot.edition import load_edition
     from bot.present.provisions import full_text, linked
-    from bot.safeguards import standing
+    from bot.safeguards import warned
     from bot.settings import load_settings
     from index.citations import resolve
 
@@ -127,11 +128,9 @@ def show(citation: list[str], as_of: AsOf = None, as_json: AsJson = False) -> No
             "article": cited.article.number,
             "caption": cited.article.caption,
             "text": "\n".join(passage.text for passage in cited.passages),
-            "repealed": cited.article.repealed,
             "references": references,
             "cited_by": cited_by,
-            "warnings": list(caveats(edition, cited)),
-            **standing(cited.law, cited.article),
+            **warned(edition, cited),
         }
     )
 

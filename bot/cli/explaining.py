@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -39,18 +39,26 @@ def explain(
     from bot.edition import load_edition
     from bot.present.explanation import explanation, pasted_explanation
     from bot.present.illustration import illustration, pasted_illustration
+    from bot.safeguards import warned
     from bot.settings import load_settings
-    from index.citations import looks_like_citation, resolve
+    from index.citations import Cited, looks_like_citation, resolve
     from index.explain import explained
 
     edition = load_edition(load_settings(), day := day_of(as_of))
     report_gaps(edition.versions, day)
     library = edition.library
+
+    def cited_by(subject: str) -> Cited | None:
+        return resolve(subject, library.laws.values()) if looks_like_citation(subject) else None
+
+    def result(subject: str) -> dict[str, Any]:
+        return explained(library, subject) | warned(edition, cited_by(subject))
+
     if batch:
-        return run_batch(batch, lambda row: explained(library, row["text"]))
+        return run_batch(batch, lambda row: result(row["text"]))
     if as_json:
-        return print_json(explained(library, text))
-    cited = resolve(text, library.laws.values()) if looks_like_citation(text) else None
+        return print_json(result(text))
+    cited = cited_by(text)
     if picture:
         notes = [note.text for note in caveat_blocks(edition, cited, "Note:")] if cited else []
         reply = (

@@ -23,6 +23,7 @@ def relations(
     from bot.caveats import caveat_blocks
     from bot.edition import load_edition
     from bot.present.provisions import not_in_force, source
+    from bot.safeguards import warned
     from bot.settings import load_settings
     from index.citations import looks_like_citation, resolve
     from index.relations import Extractor
@@ -33,8 +34,10 @@ def relations(
     report_gaps(edition.versions, day)
     extractor = Extractor(settings.home, edition.library.models)
 
-    def found(subject: str) -> dict[str, list[dict[str, Any]]]:
-        return {"relations": relations_in(edition.library, extractor, subject)}
+    def found(subject: str) -> dict[str, Any]:
+        rows = relations_in(edition.library, extractor, subject)
+        cited = resolve(subject, edition.laws(None)) if looks_like_citation(subject) else None
+        return {"relations": rows} | warned(edition, cited)
 
     if batch:
         run_batch(batch, lambda row: found(row["text"]))

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from bot import groups
-from bot.caveats import caveat_blocks
+from bot.caveats import caveat_blocks, excerpts
 from bot.dialogue.visit import Visit
 from bot.present.answers import DISCLAIMER, holdings, referral
-from bot.present.provisions import full_text, law_name, listing, size
+from bot.present.provisions import full_text, law_name, size
 from bot.present.translations import counterparts
 from bot.reply import Block, Reply, bold, say
 from bot.safeguards import unread
@@ -98,7 +98,7 @@ def search(visit: Visit, subject: str) -> Reply:
         return visit.show([Block(" ".join(nothing))], visit.laws_in_use)
     blocks = [
         bold(tr("The closest articles, which may not answer you")),
-        *listing(found),
+        *excerpts(visit.edition, found),
         how_to_open(visit),
     ]
     return visit.show(blocks, (passage.law for passage in found))

@@ -1,17 +1,17 @@
 """An answer as a person reads it: the verdict first, then the law's own words, then the checks."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from bot.cues import place_name
 from bot.operator import Operator
+from bot.present.checklist import by_figure, checklist
 from bot.present.provisions import glosses, law_name, legend, marked, seen_from, source
 from bot.present.translations import counterparts
 from bot.reply import Block, Button, Mark, bold
 from bot.safeguards import Advice
 from bot.wording import tr
 from bot.words import shortened, word_count
-from index.answer import Answer, Check, Evidence
+from index.answer import Answer, Evidence
 from index.by_words import is_served
 from index.glossary import Glossary
 from index.language import code_of
@@ -26,7 +26,6 @@ _OUTCOMES = {
 }
 _LONGEST_RESTATED = 240
 _SUPPORT_CHARACTERS = 450
-_MOST_CHECKS = 6
 _MOST_LAWS = 6
 _WORDS_TO_JUDGE = 9
 # In these, "yes" agrees with a negative question, so the claim that was judged is spelt out.
@@ -95,6 +94,8 @@ def answer_buttons(
         rows.append(row(misread=tr("You misunderstood")))
     elif answer.verdict == "unsure" and answer.checks:
         rows.append(row(interview=tr("Check my case against it")))
+    if any(map(by_figure, answer.checks)):
+        rows.append(row(interview=tr("Don't assume: ask me")))
     if day := advice.earlier_day:
         rows.append((Button(tr("Use the older text"), f"asof:{turn_id}:{day}"),))
     cites = bool(answer.evidence)
@@ -199,6 +200,7 @@ def _headline(advice: Advice) -> Iterator[Block]:
             if answer.judgment
             else ""
         )
+        proviso = tr(" and what I assumed below") * any(map(by_figure, answer.checks)) + proviso
         yield bold(
             tr(
                 "On your answers{proviso}, {outcome}.",
@@ -268,7 +270,7 @@ def _body(answer: Answer, laws: Sequence[Law]) -> Iterator[Block]:
     if unquoted:
         yield Block(tr("Read with: {citations}.", citations=tr(", ").join(unquoted)))
     if answer.follow_up or answer.outcome or answer.verdict == "depends":
-        yield from _checklist(answer)
+        yield from checklist(answer)
     if answer.follow_up and answer.judgment:
         yield Block(
             tr(
@@ -285,37 +287,6 @@ def _quotation(evidence: Evidence) -> Block:
     if evidence.answer:
         return Block(evidence.passage.text, "quote", (Mark("bold", *evidence.answer),))
     return marked(evidence.passage.text, evidence.spans)
-
-
-def _checklist(answer: Answer) -> Iterator[Block]:
-    # Alternatives that nobody needs any more are noise once there is an outcome.
-    shown = [c for c in answer.checks if not answer.outcome or c.state != "unknown" or c.assumed]
-    first = sorted(shown, key=lambda check: (not check.asked, check.state == "unknown"))[
-        :_MOST_CHECKS
-    ]
-    lines = [_check_line(check) for check in shown if check in first]
-    if len(shown) > len(first):
-        lines.append(tr("… and {count} more: see Explain", count=len(shown) - len(first)))
-    if lines:
-        yield Block("\n".join(lines))
-
-
-def _check_line(check: Check) -> str:
-    words = shortened(re.sub(r"^[Uu]nless ", "", check.condition.text), 110)
-    if check.exception:
-        prefix = {
-            "met": tr("✗ exception applies: "),
-            "unmet": tr("✓ no exception: "),
-            "unknown": tr("? exception: "),
-        }
-        return (
-            tr("~ I assumed this is not so: ") if check.assumed else prefix[check.state]
-        ) + words
-    return (
-        tr("~ I assumed: ")
-        if check.assumed
-        else {"met": "✓ ", "unmet": "✗ ", "unknown": "? "}[check.state]
-    ) + words
 
 
 def _small_print(advice: Advice, glossary: Glossary) -> list[Block]:
