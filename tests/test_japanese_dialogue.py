@@ -101,7 +101,13 @@ def test_the_language_follows_messages_and_is_remembered_until_forgotten(person)
     assert person.say("hello there", language="ja").language == "en"
     assert [person.say(text).language for text in ("/laws", "道具貸借法1条")] == ["en", "en"]
     assert [person.say(text).language for text in ("こんにちは", "OK", "/forget")] == ["ja"] * 3
-    assert person.say("/laws").language == "en"
+    assert english_in(person.say("/laws"))
+
+
+def test_a_first_command_fixes_no_language(person):
+    assert english_in(person.say("/help"))
+    assert not english_in(person.say("/article 2条"))
+    assert not english_in(person.say("/laws"))
 
 
 def test_one_question_follows_its_text(person):

@@ -52,6 +52,12 @@ def test_a_statute_in_plain_text_is_read():
     assert LENDING.find("4").repealed
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_a_statute_saved_on_windows_reads_the_same(encoding):
+    saved = TEXT.replace("\n", "\r\n").encode(encoding)
+    assert read_bytes(saved, "lending.txt").articles == LENDING.articles
+
+
 def test_a_full_stop_in_brackets_ends_no_sentence():
     article = LENDING.find("5")
     assert [article.text[b - 5 : b] for _, b in article.paragraphs[0].sentences] == ["任を負う。"]
@@ -89,6 +95,10 @@ def test_references_are_resolved(words, cited):
         ("道具貸借法2条", ("2", "")),
         ("道具貸借法 第二条の二", ("2-2", "")),
         ("２条２項", ("2", "2")),
+        ("２条②", ("2", "2")),
+        ("道具貸借法　２（２）", ("2", "2")),
+        ("道具貸借法２の２", ("2-2", "")),
+        ("2条ノ2", ("2-2", "")),
         ("lending:第2条第1項第1号", ("2", "1")),
         ("附則第一条", ("附則, Article 1", "")),
     ],
@@ -245,6 +255,7 @@ def test_a_condition_is_asked_in_the_affirmative(condition, question, reversed_)
     [
         ("６年前です", "五年間", ["６年は五年間より長い。"]),
         ("1年2か月たった", "十三箇月", ["1年2か月は十三箇月より長い。"]),
+        ("３ｶ月", "一年", ["３ｶ月は一年より短い。"]),
         ("半年", "一年", ["半年は一年より短い。"]),
         ("18歳です", "満十八歳", ["18歳は十八歳と同じ。"]),
         ("1万5000円", "三十万円", ["1万5000円は三十万円より少ない。"]),

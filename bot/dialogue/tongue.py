@@ -23,6 +23,8 @@ def written_in(incoming: Incoming) -> str:
 
 
 def language_for(incoming: Incoming, remembered: str = "") -> str:
+    """Empty while nothing tells, so that a first /help fixes no language."""
+    cited_in = code_of(command_of(incoming)[1][:MAX_QUESTION])
     hint = incoming.language.partition("-")[0]
-    guess = hint if hint in CASES and hint != MAIN else code_of(incoming.text[:MAX_QUESTION])
+    guess = cited_in if cited_in != MAIN else hint if hint in CASES else ""
     return written_in(incoming) or remembered or guess

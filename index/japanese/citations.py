@@ -33,8 +33,7 @@ def plain_citation(text: str) -> str:
     """民法709条1項 becomes "民法 Article 709(1)". Any other text stays as it is."""
     if len(text) > _LONGEST:
         return text
-    typed = re.sub(r"(?<=[^\x00-\x7f]) | (?=[条項号])", "", unicodedata.normalize("NFKC", text))
-    mentions = find_mentions(typed := typed.strip().removesuffix("。"))
+    mentions = find_mentions(typed := _spelt_out(text))
     if len(mentions) != 1 or mentions[0].end < len(typed):
         return text
     (mention,), before = mentions, typed[: mentions[0].start]
@@ -58,6 +57,15 @@ def mentioned_numbers(question: str, law: Law) -> list[str]:
         and (not mention.name or _full_name(mention).endswith(law.title))
         for point in mention.steps[0].points
     ]
+
+
+def _spelt_out(text: str) -> str:
+    """People type 民法７０９, 5条②, 5条(2) and 5条ノ2."""
+    typed = re.sub("[①-⑳]", r"(\g<0>)", text)
+    typed = re.sub(r"(?<=[^\x00-\x7f]) | (?=[条項号])", "", unicodedata.normalize("NFKC", typed))
+    typed = typed.strip().removesuffix("。").replace("条ノ", "条の")
+    typed = re.sub(r"(?<=法)(\d{1,4})(?=$|の\d|\()", r"\1条", typed)
+    return re.sub(r"\((\d{1,2})\)$", r"第\1項", typed)
 
 
 def _article(number: str) -> str:
