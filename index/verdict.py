@@ -67,7 +67,7 @@ def _interview(finding: Finding, query: Query) -> Interview:
     order = sorted(rule.conditions, key=lambda condition: -finding.chances(condition)["unknown"])
     told = answered(rule, query.history, finding.library.glossary)
     read: dict[Condition, State] = {}
-    figures = {} if query.interview else _figures(finding)
+    figures = {} if query.interview else _figures(finding, order[:1])
     if figures and (left := rule.open_conditions(finding.states | figures)):
         order = [condition for condition in order if condition in left]
     else:
@@ -82,10 +82,15 @@ def _interview(finding: Finding, query: Query) -> Interview:
     return Interview(rule, read | told, tuple(c for c in waiting if c not in told), assumed)
 
 
-def _figures(finding: Finding) -> dict[Condition, State]:
-    """Of the conditions that the reader leaves open, those that a figure in the message fits."""
-    still_open, question = finding.rule.open_conditions(finding.states), finding.assessment.question
-    return {c: figure.state for c in still_open if (figure := figure_for(c, question))}
+def _figures(finding: Finding, first: list[Condition]) -> dict[Condition, State]:
+    """What the message's figures say of those that would be asked, unless the reader disagrees."""
+    states, question = finding.states, finding.assessment.question
+    return {
+        condition: figure.state
+        for condition in first + finding.rule.open_conditions(states)
+        if (figure := figure_for(condition, question))
+        and states.get(condition, figure.state) == figure.state
+    }
 
 
 def _asking(answer: Answer, interview: Interview, library: Library) -> Answer:
