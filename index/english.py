@@ -62,6 +62,7 @@ LANGUAGE = Language(
     could_name=could_name,
     cite=_cite,
     plain_citation=lambda text: text,
+    plain_heading=lambda heading: heading,
     mentioned_numbers=lambda question, _: mentioned_numbers(question),
     cues=_CUES,
     clauses=english_clauses,

@@ -81,6 +81,8 @@ class Language:
     # An article and a paragraph's label as they are cited, and a typed citation in English form.
     cite: Callable[[Article, str], str]
     plain_citation: Callable[[str], str]
+    # A heading that opens as an English one would: "Chapter 3".
+    plain_heading: Callable[[str], str]
     # The numbers of that law's articles that a question names.
     mentioned_numbers: Callable[[str, Law], list[str]]
 

@@ -9,14 +9,16 @@ from contextlib import suppress
 from index.citations import Cited, resolve
 from index.law import Law, today
 from inference.errors import LawbotError
+from inference.japanese.numerals import FULL_WIDTH
 
 _MOST_GAPS = 3
 
 
 def parse_day(text: str) -> str:
+    day = text.strip().translate(FULL_WIDTH)
     with suppress(ValueError):
-        if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text.strip()):
-            return datetime.date.fromisoformat(text.strip()).isoformat()
+        if re.fullmatch(r"\d{4}-?\d\d-?\d\d", day):
+            return datetime.date.fromisoformat(day).isoformat()
     raise LawbotError(f"{text[:40]!r} is not a date. Write it as YYYY-MM-DD.")
 
 

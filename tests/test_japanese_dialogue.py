@@ -114,6 +114,17 @@ def test_one_question_follows_its_text(person):
     assert "法的助言ではありません" in person.dialogue.ask_once({"text": REPAIR}, PERSON)[-1].text
 
 
+def test_show_search_and_diff_follow_their_text(lawbot, bilingual, monkeypatch, tmp_path):
+    monkeypatch.setenv("LAWBOT_MODELS", str(bilingual))
+    for day, text in (("２０２０－０１－０１", TEXT), ("2021-01-01", TEXT.replace("十四", "十"))):
+        (tmp_path / "law.txt").write_text(text, encoding="utf-8")
+        lawbot("add", "law.txt", "--id", "lending", "--date", day, "--jurisdiction", "Japan")
+    for arguments in (("show", "1条"), ("search", "保証金"), ("diff", "道具貸借法2条")):
+        assert not re.search("[a-z]{3}", lawbot(*arguments).replace("lending", ""))
+    assert "条文はありません" in lawbot("show", "99条", status=1)
+    assert "Referred to by" in lawbot("show", "1")
+
+
 def test_an_older_store_opens_whole(tmp_path):
     incoming = message(chat="c")
     with transaction(tmp_path / "conversations.db", [_create_tables, _create_days]) as database:

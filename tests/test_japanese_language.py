@@ -77,6 +77,11 @@ def test_a_full_stop_in_brackets_ends_no_sentence():
         ("第二条第二項の期間が過ぎた後に同項ただし書", ["第2条第2項", "第2条第2項"]),
         ("第二条の規定に反して同条第二項", ["第2条", "第2条第2項"]),
         ("第二条に反して第九章第二節の規定により同条第二項", ["第2条", "第2条第2項"]),
+        (
+            "第一章の規定",
+            ["第1条", "第2条", "第2条の2", "第3条から第4条まで", "第5条", "第6条", "第9条"],
+        ),
+        ("この目的", []),
         ("第一条の一部", ["第1条"]),
         ("附則第一条", ["附則第1条"]),
         ("商法（明治三十二年法律第四十八号）第一条及び第二条", []),
@@ -95,6 +100,7 @@ def test_references_are_resolved(words, cited):
         ("道具貸借法2条", ("2", "")),
         ("道具貸借法 第二条の二", ("2-2", "")),
         ("２条２項", ("2", "2")),
+        ("２－２", ("2-2", "")),
         ("２条②", ("2", "2")),
         ("道具貸借法　２（２）", ("2", "2")),
         ("道具貸借法２の２", ("2-2", "")),
@@ -281,6 +287,5 @@ def test_any_text_is_taken(text):
 def test_nearly_every_reference_in_the_civil_code_is_resolved():
     law = statute("ja-civil")
     own = [r for article in law.articles for r in references(law, article) if r.law]
-    own = [reference for reference in own if reference.kind != "division"]
     assert sum(bool(reference.targets) for reference in own) > 0.99 * len(own) > 1000
     assert resolve("民法709条", [law]).article.caption == "不法行為による損害賠償"

@@ -4,7 +4,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.output import AsJson, Batch, Text, one_text, print_blocks, print_json, run_batch
+from bot.cli.output import (
+    AsJson,
+    Batch,
+    Text,
+    in_language_of,
+    one_text,
+    print_blocks,
+    print_json,
+    run_batch,
+)
 from bot.terminal import PERSON
 
 if TYPE_CHECKING:
@@ -57,6 +66,7 @@ def chat() -> None:
 
 
 @app.command()
+@in_language_of("words")
 def search(
     words: Text = None, as_of: AsOf = None, as_json: AsJson = False, batch: Batch = None
 ) -> None:
@@ -68,6 +78,7 @@ def search(
     from bot.reply import Block
     from bot.safeguards import unread, warned
     from bot.settings import load_settings
+    from bot.wording import tr
     from index.assessment import relevant
     from index.citations import Cited
     from index.passage import Passage
@@ -98,11 +109,12 @@ def search(
     else:
         found = excerpts(edition, (h.passage for h in groups.search(edition, text, laws)[:_LISTED]))
         print_blocks(
-            found or [Block(" ".join(["I found nothing.", *unread(edition.library, laws)]))]
+            found or [Block(" ".join([tr("I found nothing."), *unread(edition.library, laws)]))]
         )
 
 
 @app.command()
+@in_language_of("citation")
 def show(citation: list[str], as_of: AsOf = None, as_json: AsJson = False) -> None:
     """Print a provision, with what it cites and what cites it."""
     from bot.caveats import caveat_blocks
@@ -136,6 +148,7 @@ def show(citation: list[str], as_of: AsOf = None, as_json: AsJson = False) -> No
 
 
 @app.command()
+@in_language_of("subject")
 def diff(
     subject: Annotated[list[str] | None, typer.Argument(metavar="LAW_OR_CITATION")] = None,
     since: Annotated[
@@ -166,5 +179,7 @@ def day_of(option: str | None) -> str:
 
 
 def report_gaps(versions: "Versions", day: str) -> None:
+    from bot.wording import tr_filled
+
     for gap in versions.gaps(day) if day else ():
-        typer.echo(gap, err=True)
+        typer.echo(tr_filled(gap), err=True)

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,26 @@ Batch = Annotated[
     Path | None, typer.Option(help='JSON Lines with a "text" key; - is standard input.')
 ]
 Text = Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)]
+
+
+def in_language_of(argument: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a command word its output and its errors as that argument is written."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            from bot.wording import speaking, tr_filled
+            from index.language import code_of
+
+            with speaking(code_of(" ".join(given[argument] or ()))):
+                try:
+                    command(**given)
+                except LawbotError as error:
+                    raise LawbotError(tr_filled(str(error))) from error
+
+        return run
+
+    return decorate
 
 
 def print_json(value: Any) -> None:

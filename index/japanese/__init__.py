@@ -51,6 +51,7 @@ LANGUAGE = Language(
     could_name=references.could_name,
     cite=citations.cite,
     plain_citation=citations.plain_citation,
+    plain_heading=references.plain_heading,
     mentioned_numbers=citations.mentioned_numbers,
     cues=_CUES,
     clauses=clauses,

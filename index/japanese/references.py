@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from index.law import Article
 from index.references.mentions import Mention, Point, Relation, Scope, Step
@@ -71,6 +72,15 @@ def could_name(text: str, article: Article) -> bool:
     if not whole or article.through or "まで" in text:
         return True
     return f"{in_kanji(int(whole[0]))}条" in text or f"{whole[0]}条" in text
+
+
+@lru_cache(maxsize=4096)  # Every article under a heading asks.
+def plain_heading(heading: str) -> str:
+    match = _STEP.match(heading)
+    if not match or not match["division"]:
+        return heading
+    step = _step(match)
+    return f"{step.unit} {step.points[0].number}"
 
 
 def _step(match: re.Match[str]) -> Step:

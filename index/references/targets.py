@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from index.language import language
 from index.law import Article, Law
 from index.references.mentions import (
     ARTICLE_UNITS,
@@ -214,9 +215,10 @@ def _under(
     law: Law, articles: Sequence[Article], steps: Sequence[Step], here: Target | None
 ) -> list[Target]:
     """The articles under a heading. Of several Divisions 2, the citing article's Part has one."""
-    above = here.article.headings if here else ()
+    plain = language(law.language).plain_heading
+    above = tuple(map(plain, here.article.headings if here else ()))
     for step in steps:
-        paths = [_path(article.headings, step.unit) for article in articles]
+        paths = [_path(tuple(map(plain, article.headings)), step.unit) for article in articles]
         known = [path for path in dict.fromkeys(paths) if path]
         chosen: list[int] = []
         if step.relation and (own := _path(above, step.unit)) in known:
