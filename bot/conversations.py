@@ -38,6 +38,8 @@ class Turn:
     created: float = 0.0
     # Of `laws`, those that the reply showed as today's.
     current: tuple[str, ...] = ()
+    # The articles that were blocked when the reply was written.
+    blocked: frozenset[tuple[str, str]] = frozenset()
 
 
 _TURN = TypeAdapter(Turn)

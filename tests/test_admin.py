@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.dialogue import Dialogue
+from index.law import Article
 from index.store import Store
 from tests.miniature import build_bundle
 from tests.talking import HANDBOOK, HOUSING, Talker
@@ -69,6 +70,24 @@ def test_a_block_holds_at_once_and_after_a_restart(admin, settings):
     assert "# Who runs this bot" in (settings.home / "operator.toml").read_text()
     admin.say("/unblock 2")
     assert admin.say(ROOF).outcome == "yes"
+
+
+def test_a_block_closes_the_pages_that_were_written_before_it(admin, settings):
+    text = "The landlord must sweep the yard. " * 200
+    Store(settings.home).add([replace(HANDBOOK, articles=(Article("77", text),))])
+    admin.say("/reload")
+    admin.say("/block housing:3")
+    first = admin.say("/article 77")
+    assert "sweep" in admin.press("More", first).text
+    admin.say("/block 77")
+    assert admin.press("More", first).text.endswith("Please ask again.")
+
+
+def test_an_earlier_button_does_not_list_a_blocked_article(admin):
+    first = admin.say(ROOF)
+    assert "14 days" in admin.press("Other articles", first).text
+    admin.say("/block 3")
+    assert "14 days" not in admin.press("Other articles", first).text
 
 
 def test_verdicts_can_be_turned_off(admin):

@@ -4,6 +4,7 @@ import re
 import time
 from dataclasses import replace
 
+from bot.caveats import excerpts
 from bot.conversations import Turn
 from bot.cues import named_places
 from bot.dialogue import commands, defining, explaining, rights, versions
@@ -12,7 +13,6 @@ from bot.dialogue.plain_requests import plain_request
 from bot.dialogue.small_talk import small_talk
 from bot.dialogue.visit import Visit, text_changed
 from bot.present.answers import DISCLAIMER, answer_blocks, answer_buttons, referral
-from bot.present.provisions import listing
 from bot.reply import Block, Button, Reply, bold, say
 from bot.safeguards import advise
 from bot.wording import tr
@@ -162,9 +162,11 @@ def press(visit: Visit, action: str) -> Reply:
         return rights.HANDLERS[verb](visit, argument)
     if verb == "others":
         others = visit.passages(turn, turn.others)
+        if any(passage.key[:2] in visit.edition.blocked for passage in others):
+            raise text_changed()
         blocks = [
             bold(tr("Other articles that may matter")),
-            *listing(others),
+            *excerpts(visit.edition, others),
             commands.how_to_open(visit),
         ]
         return visit.show(blocks, (passage.law for passage in others))

@@ -105,12 +105,16 @@ class Visit:
         models, shown = self.edition.library.models.bundle.version, {law.id: law for law in laws}
         dates = {law.id: law.date for law in shown.values()}
         current = tuple(law.id for law in shown.values() if law.current)
-        return Turn(self.id, dates, models, created=time.time(), current=current)
+        blocked = self.edition.blocked
+        return Turn(self.id, dates, models, created=time.time(), current=current, blocked=blocked)
 
     def page(self, turn: Turn, number: int) -> Reply:
         """It was written with the first, so a text that it gives as today's must still be so."""
         todays = {law.id: law.date for law in self.versions.on()}
         if any(todays.get(law_id) != turn.laws[law_id] for law_id in turn.current):
+            raise text_changed()
+        # A page doesn't record what it quotes, so any later block closes it.
+        if not self.edition.blocked <= turn.blocked:
             raise text_changed()
         return turn.pages[number]
 
