@@ -17,7 +17,6 @@ from index.glossary import Glossary
 from index.law import Law
 from index.library import Library
 from index.relations import Extractor
-from index.shard import characters_in
 from index.store import Store
 from index.versions import Versions
 from inference.errors import LawbotError
@@ -29,8 +28,6 @@ Ask = Callable[[Library, Query], Answer]
 
 # Today's, and those of the other days most lately asked for.
 _EDITIONS_KEPT = 3
-# Some ten Civil Codes. Past this, a law's relations stay on disk until they are asked for.
-_LOADED_CHARACTERS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -98,8 +95,7 @@ class Shelf:
         """Find the rights, duties and definitions now, so that no reply waits for them."""
         library = self.edition().library
         library.find_relations()
-        if sum(map(characters_in, library.laws.values())) <= _LOADED_CHARACTERS:
-            self.extractor.prepare(library.laws.values())
+        self.extractor.prepare(library.laws.values())
         library.drop_other_indexes()
 
     def _build(self, dates: tuple[tuple[str, str], ...]) -> Edition:

@@ -21,6 +21,7 @@ from index.sources.fetch import fetch, next_version
 from index.sources.publishers import is_source, source_named
 from index.store import Store, Subscription
 from index.versions import Versions
+from index.workers import side_by_side
 from inference.errors import LawbotError
 from inference.models import Models
 
@@ -87,9 +88,10 @@ class Intake:
         hand_out(batch.laws)
         library = self._library(held, batch.laws)
         other_days = [law for law in batch.laws if library.laws.get(law.id) is not law]
-        for each in (*(self._library([], [law], law.date) for law in other_days), library):
-            each.compute()
-            each.find_relations()
+        with side_by_side():
+            for each in (*(self._library([], [law], law.date) for law in other_days), library):
+                each.compute()
+                each.find_relations()
         self._store.add(batch.laws, batch.subscriptions)
         for gone in _overwritten(held, batch.laws):
             announce(f"This replaced another text with the id {gone.id}: {law_name(gone)}")

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,16 @@ from index.law import Law
 from index.passage import Passage
 from index.progress import progress
 from index.shard import characters_in, code_version, digest_of
+from index.workers import mapped
 from inference.models import Models
 from inference.runtime import Floats
 from inference.spans import RULE, Part, Span, rule_spans
 from inference.tagger import Tagger
 
 # Work is saved this often, so that an interrupted run resumes.
-_CHUNK = 200
+_SAVED_EVERY = 200
+# One worker's share at a time.
+_CHUNK = 25
 
 # A value as it is stored: the model that made it, its text's hash, and its bytes.
 Row = tuple[str, str, bytes]
@@ -37,7 +41,11 @@ def _create_finished(database: Database) -> None:
     database.table("finished").create({"law": bytes, "work": str, "model": str}, pk=("law", "work"))
 
 
-_MIGRATIONS = (_create_table, _create_finished)
+def _create_relations(database: Database) -> None:
+    database.table("relations").create({"law": bytes, "model": str, "value": bytes}, pk="law")
+
+
+_MIGRATIONS = (_create_table, _create_finished, _create_relations)
 
 
 def _hash(text: str) -> str:
@@ -102,7 +110,7 @@ class Computed:
         """Tag whole laws, and note which, so that a start need not look at their passages."""
         if not laws:
             return
-        model = f"{self._models.bundle.model_version('tagger')} {code_version()}"
+        model = self._tagger_version(code_version())
         with transaction(self._path, _MIGRATIONS) as database:
             rows = database.table("finished").rows_where("work = ? AND model = ?", [name, model])
             finished = {row["law"] for row in rows}
@@ -114,6 +122,26 @@ class Computed:
                     row = digest_of(law), name, model
                     database.execute("INSERT OR REPLACE INTO finished VALUES (?, ?, ?)", row)
                 done(characters_in(law))
+
+    def relations(self, law: Law, find: Callable[[], bytes]) -> bytes:
+        """A whole law's, kept until the law, the tagger or the code changes."""
+        key = digest_of(law), self._tagger_version(code_version())
+        with transaction(self._path, _MIGRATIONS) as database:
+            query = "SELECT value FROM relations WHERE law = ? AND model = ?"
+            if kept := database.execute(query, key).fetchone():
+                return bytes(kept[0])
+        value = find()
+        with transaction(self._path, _MIGRATIONS) as database:
+            database.execute("INSERT OR REPLACE INTO relations VALUES (?, ?, ?)", [*key, value])
+        return value
+
+    def keep_relations_of(self, laws: Iterable[Law]) -> None:
+        """They hold a law's own words, which should not outlast it."""
+        wanted = set(map(digest_of, laws))
+        with transaction(self._path, _MIGRATIONS) as database:
+            held = database.execute("SELECT law FROM relations")
+            gone = [row for row in held if row[0] not in wanted]
+            database.conn.executemany("DELETE FROM relations WHERE law = ?", gone)
 
     def lacking(self, passages: Sequence[Passage]) -> list[Passage]:
         """Those with no vector or no spans yet."""
@@ -154,12 +182,15 @@ class Computed:
     ) -> list[bytes]:
         hashes = [_hash(text) for _, text in texts]
         known = self._known(model, hashes)
-        missing = {h: p for h, (p, _) in zip(hashes, texts, strict=True) if h not in known}
-        digests = list(missing)
+        missing = {h: pair for h, pair in zip(hashes, texts, strict=True) if h not in known}
+        # Texts of like length need little padding, and with the longest first workers end together.
+        digests = sorted(missing, key=lambda digest: -len(missing[digest][1]))
+        passages = [missing[digest][0] for digest in digests]
+        chunks = (passages[start : start + _CHUNK] for start in range(0, len(passages), _CHUNK))
+        values = zip(digests, chain.from_iterable(mapped(compute, chunks)), strict=True)
         with tqdm(desc=label, total=len(missing), delay=1, leave=False, disable=None) as bar:
-            for start in range(0, len(digests), _CHUNK):
-                chunk = digests[start : start + _CHUNK]
-                known.update(zip(chunk, compute([missing[h] for h in chunk]), strict=True))
-                self.store([(model, h, known[h]) for h in chunk])
-                bar.update(len(chunk))
+            while done := dict(islice(values, _SAVED_EVERY)):
+                self.store([(model, digest, value) for digest, value in done.items()])
+                known |= done
+                bar.update(len(done))
         return [known[digest] for digest in hashes]

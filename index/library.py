@@ -107,6 +107,7 @@ class Library:
         """For the library of all that the store has in force."""
         for library in (self, *self._others.values()):
             library._shards.keep_only(library._holdings)
+        self._computed.keep_relations_of(self._finished)
 
     def prepare(self) -> None:
         """Do now whatever would otherwise wait for the first question."""

@@ -1,3 +1,5 @@
+import os
+import threading
 from collections import Counter
 from dataclasses import replace
 
@@ -240,8 +242,9 @@ def test_laws_gives_the_publishers_count(lawbot, settings, civil_code, pattern, 
     assert [law["articles"] for law in lawbot("laws", "--json")] == [count]
 
 
-def test_an_older_cache_keeps_its_values(settings):
-    with transaction(settings.home / "computed.db", computed._MIGRATIONS[:1]) as database:
+@pytest.mark.parametrize("age", [1, 2])
+def test_an_older_cache_keeps_its_values(settings, age):
+    with transaction(settings.home / "computed.db", computed._MIGRATIONS[:age]) as database:
         database.execute("INSERT INTO computed VALUES ('model', 'hash', x'00')")
     assert computed.Computed(settings.home, Models(settings.bundle)).rows() == [
         ("model", "hash", b"\0")
@@ -267,3 +270,44 @@ def test_two_articles_with_one_number_keep_their_own_text_and_spans(settings):
     passage = search(library, "the roof leaks")[0].passage
     assert passage.article is twice[0]
     assert library.spans(passage)[0].words(passage.text) == "If the roof leaks"
+
+
+def test_workers_side_by_side_store_what_one_would(settings, tmp_path, monkeypatch):
+    models = Models(settings.bundle)
+    alone = Library([SAMPLE], models, tmp_path / "alone")
+    alone.compute()
+    alone.find_relations()
+
+    monkeypatch.setenv("LAWBOT_THREADS", "3")
+    monkeypatch.setattr(computed, "_SAVED_EVERY", 7)
+    # Only three workers at once get past this.
+    together, workers, encode = threading.Barrier(3, timeout=60), set(), Encoder.encode
+
+    def waiting(encoder, text):
+        if threading.get_ident() not in workers:
+            workers.add(threading.get_ident())
+            together.wait()
+        return encode(encoder, text)
+
+    monkeypatch.setattr(Encoder, "encode", waiting)
+    Intake(settings).keep(Batch([SAMPLE]))
+    homes = settings.home, tmp_path / "alone"
+    stored, wanted = (sorted(computed.Computed(home, models).rows()) for home in homes)
+    assert (stored, len(workers), os.environ["LAWBOT_THREADS"]) == (wanted, 3, "3")
+
+
+def test_a_workers_failure_ends_the_add_and_stores_no_law(settings, monkeypatch):
+    def failing(encoder, text):
+        raise LawbotError("Out of order.")
+
+    monkeypatch.setattr(Encoder, "encode", failing)
+    with pytest.raises(LawbotError, match="Out of order"):
+        Intake(settings).keep(Batch([SAMPLE]))
+    assert Store(settings.home).texts("sample") == []
+
+
+def test_a_text_that_is_asked_for_again_gets_its_own_vector(settings):
+    encoder = Models(settings.bundle).encoder
+    first = encoder.encode(DEPOSIT)
+    wanted, first[:] = first.tolist(), 0
+    assert encoder.encode(DEPOSIT).tolist() == wanted

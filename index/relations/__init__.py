@@ -6,9 +6,8 @@ Every range counts from the start of its passage's text.
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,95 +16,25 @@ from pydantic import TypeAdapter
 from index.by_words import is_served
 from index.computed import Computed
 from index.law import Law
-from index.passage import Passage, passages_in_force
+from index.passage import Passage, passages_of
 from index.relations.definitions import TERMS, Defined, defined_terms
-from index.relations.names import mentions, name_of, names_in
+from index.relations.extracted import Definition, Extracted, Packed, Place, Relation
+from index.relations.names import mentions, names_in
 from index.relations.norms import Stated, stated_norms
 from inference.errors import LawbotError
 from inference.models import Models
-from inference.roles import ROLES, Norm
+from inference.roles import ROLES
 from inference.spans import Range
 from inference.tagger import Tagger
+
+__all__ = ["Definition", "Extracted", "Extractor", "Relation"]
 
 # Raise it when the same tagger would give other results, and what is cached is worked out again.
 _VERSION = 1
 _PRONOUN = re.compile(r"it|they|them|he|she|he/she|he or she|same", re.I)
-_DEFINING_VERB = re.compile(r"\b(?:means?|includes?|refers? to|(?<=[”\"’] )(?:is|are))\b[,:—\s]*")
 _ANTECEDENT_REACH = 400
 
 Found = TypeVar("Found")
-
-
-@dataclass(frozen=True)
-class Relation:
-    """`bearers` and `parties` are the concepts that the norm's words name, pronouns resolved."""
-
-    passage: Passage
-    norm: Norm
-    words: tuple[Range, ...]
-    bearers: tuple[str, ...]
-    parties: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Definition:
-    passage: Passage
-    term: Range
-    words: tuple[Range, ...]
-
-    @cached_property
-    def spelling(self) -> str:
-        return self.passage.text[slice(*self.term)]
-
-    @cached_property
-    def name(self) -> str:
-        return name_of(self.spelling)
-
-    @property
-    def meaning(self) -> str | None:
-        """The words after "means" or "includes", where the definition is put that way."""
-        text, end = self.passage.text, self.words[-1][1]
-        verb = _DEFINING_VERB.search(text, self.term[1], end)
-        return text[verb.end() : end].rstrip(".;") if verb else None
-
-
-@dataclass(frozen=True)
-class Concept:
-    """`duties` are its obligations and prohibitions. `facing` has it as the other party."""
-
-    name: str
-    rights: list[Relation]
-    duties: list[Relation]
-    facing: list[Relation]
-    definitions: list[Definition]
-
-
-@dataclass(frozen=True)
-class Extracted:
-    """`relations` also holds the norms whose bearer is not stated."""
-
-    relations: list[Relation]
-    definitions: list[Definition]
-
-    @cached_property
-    def concepts(self) -> dict[str, Concept]:
-        found: dict[str, Concept] = {}
-
-        def concept(name: str) -> Concept:
-            return found.setdefault(name, Concept(name, [], [], [], []))
-
-        for relation in self.relations:
-            for bearer in map(concept, relation.bearers):
-                (bearer.rights if relation.norm.kind == "right" else bearer.duties).append(relation)
-            for party in map(concept, relation.parties):
-                party.facing.append(relation)
-        for definition in self.definitions:
-            concept(definition.name).definitions.append(definition)
-        return found
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(definition.name for definition in self.definitions)
 
 
 class Extractor:
@@ -122,27 +51,40 @@ class Extractor:
 
     def of(self, law: Law) -> Extracted:
         """Nothing is found in a language that the models don't serve, or in a half-added law."""
+        passage_at = partial(_passage_at, law)
         if not is_served(law) or law.pending:
-            return Extracted([], [])
+            return Extracted(Packed(), passage_at)
         key = law.id, law.date
         with self._locks[key]:
             if key not in self._known:
-                passages = list(passages_in_force(law))
-                self._check()
-                stated = self._cached(stated_norms, TypeAdapter(list[Stated]), passages)
-                defined = self._cached(defined_terms, TypeAdapter(list[Defined]), passages)
-                self._known[key] = _extracted(passages, stated, defined)
+                stored = self._computed.relations(law, partial(self._found_in, law))
+                self._known[key] = Extracted(Packed.model_validate_json(stored), passage_at)
             return self._known[key]
 
     def of_pasted(self, passages: Sequence[Passage]) -> Extracted:
         """Nothing is stored."""
         self._check()
         tagger = self._models.tagger
-        return _extracted(passages, stated_norms(tagger, passages), defined_terms(tagger, passages))
+        placed = {(0, number): passage for number, passage in enumerate(passages)}
+        packed = _packed(placed, stated_norms(tagger, passages), defined_terms(tagger, passages))
+        return Extracted(packed, placed.__getitem__)
 
     def prepare(self, laws: Collection[Law]) -> None:
         for law in laws if laws and self.able else ():
             self.of(law)
+
+    def _found_in(self, law: Law) -> bytes:
+        self._check()
+        placed = {
+            (place, number): passage
+            for place, article in enumerate(law.articles)
+            if not article.repealed
+            for number, passage in enumerate(passages_of(law, article))
+        }
+        passages = list(placed.values())
+        stated = self._cached(stated_norms, TypeAdapter(list[Stated]), passages)
+        defined = self._cached(defined_terms, TypeAdapter(list[Defined]), passages)
+        return _packed(placed, stated, defined).model_dump_json().encode()
 
     def _check(self) -> None:
         if not self.able:
@@ -163,20 +105,24 @@ class Extractor:
         return [form.validate_python(value) for value in values]
 
 
-def _extracted(
-    passages: Sequence[Passage], stated: list[list[Stated]], defined: list[list[Defined]]
-) -> Extracted:
-    found = (
-        Definition(passage, one.term, one.words)
-        for passage, each in zip(passages, defined, strict=True)
-        for one in each
-    )
-    definitions = list({(one.passage, one.name, one.words): one for one in found}.values())
-    placed = [(p, one) for p, each in zip(passages, stated, strict=True) for one in each]
-    bearers = {p.text[slice(*one.norm.bearer)] for p, one in placed if one.norm.bearer}
+def _passage_at(law: Law, place: Place) -> Passage:
+    article = law.articles[place[0]]
+    return Passage(law, article, article.paragraphs[place[1]])
+
+
+def _packed(
+    passages: Mapping[Place, Passage], stated: list[list[Stated]], defined: list[list[Defined]]
+) -> Packed:
+    packed = Packed()
+    for (place, passage), each in zip(passages.items(), defined, strict=True):
+        found = (Definition(passage, one.term, one.words) for one in each)
+        for definition in {(one.name, one.words): one for one in found}.values():
+            packed.add_definition(place, definition)
+    placed = [(at, one) for at, each in zip(passages, stated, strict=True) for one in each]
+    bearers = {passages[at].text[slice(*one.norm.bearer)] for at, one in placed if one.norm.bearer}
     alone = (b for b in bearers if not _PRONOUN.fullmatch(b) and len(names_in(b, ())) == 1)
     actors = {name for bearer in alone for name in names_in(bearer, ())}
-    dictionary = actors | {definition.name for definition in definitions}
+    dictionary = actors | set(packed.defining)
 
     def named(passage: Passage, words: Range | None, sentence: int) -> tuple[str, ...]:
         if words is None:
@@ -188,14 +134,9 @@ def _extracted(
         before = text[max(sentence, words[0] - _ANTECEDENT_REACH) : words[0]]
         return tuple(name for name, _ in mentions(before, actors))[:1]
 
-    relations = [
-        Relation(
-            passage,
-            one.norm,
-            one.words,
-            named(passage, one.norm.bearer, one.words[0][0]),
-            named(passage, one.norm.party, len(passage.text)),
-        )
-        for passage, one in placed
-    ]
-    return Extracted(relations, definitions)
+    for place, one in placed:
+        passage = passages[place]
+        bearing = named(passage, one.norm.bearer, one.words[0][0])
+        facing = named(passage, one.norm.party, len(passage.text))
+        packed.add_relation(place, Relation(passage, one.norm, one.words, bearing, facing))
+    return packed

@@ -46,18 +46,15 @@ class Group:
 
 def own_names(extracted: Extracted, glossary: Glossary, words: str) -> list[str]:
     """What this law calls the party that someone calls `words`. Empty if it has no such party."""
-
-    def weight(wanted: str) -> int:
-        concepts = (c for c in extracted.concepts.values() if is_kind_of(c.name, wanted))
-        return sum(len(c.rights) + len(c.duties) + len(c.facing) for c in concepts)
-
-    name = name_of(words)
+    name, weight = name_of(words), extracted.times_named
     names = [name] if weight(name) >= _WELL_KNOWN else [name, *glossary.synonyms(name)]
     return sorted(filter(weight, names), key=weight, reverse=True)
 
 
 def commonest_parties(extracted: Iterable[Extracted]) -> list[str]:
-    counts = Counter(name for one in extracted for r in one.relations for name in r.bearers)
+    counts = Counter[str]()
+    for one in extracted:
+        counts.update(one.norms_borne)
     return [name for name, _ in counts.most_common() if name not in ("person", "party")]
 
 
@@ -65,13 +62,17 @@ def groups(
     extracted: Extracted, glossary: Glossary, names: Sequence[str], side: Side, subject: str = ""
 ) -> list[Group]:
     """With a `subject`, only the passages that have one of its words."""
+    if not names:
+        return []
     others = [other for name in names for other in glossary.counterparts(name)]
-    homes = {r.passage.article.headings for r in extracted.relations if _among(r.bearers, names)}
+    relations = extracted.naming([*names, *others, *["party"] * bool(others)])
+    homes = {r.passage.article.headings for r in relations if _among(r.bearers, names)}
     placed: dict[Role, dict[tuple[str, str, int], list[Relation]]] = {
         role: defaultdict(list) for role in _ROLES[side]
     }
-    for relation in extracted.relations:
-        role = _role(relation, names, others, homes - {()})
+    homes.discard(())
+    for relation in relations:
+        role = _role(relation, names, others, homes)
         if role in placed:
             placed[role][relation.passage.key].append(relation)
     wanted = _stems(subject, glossary)
@@ -88,8 +89,7 @@ def definitions_of(extracted: Extracted, glossary: Glossary, words: str) -> list
     same = [
         term for term in glossary.synonyms(name) if glossary.plain(term) == glossary.plain(name)
     ]
-    names = [name] if name in extracted.terms else same
-    return [definition for definition in extracted.definitions if definition.name in names]
+    return extracted.defining([name] if name in extracted.terms else same)
 
 
 _ROLES: dict[Side, tuple[Role, ...]] = {

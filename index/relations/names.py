@@ -41,6 +41,11 @@ def head_of(name: str) -> str:
     return _COMPLEMENT.split(name, maxsplit=1)[0]
 
 
+def noun_of(name: str) -> str:
+    """The last word of its head, which it shares with all its kinds."""
+    return head_of(name).rpartition(" ")[2]
+
+
 def names_in(words: str, known: Collection[str]) -> tuple[str, ...]:
     """ "The work place or policy committee" names two, "a health and safety officer" one."""
     joints = [joint.span() for joint in _CONJUNCTION.finditer(words)]
@@ -53,7 +58,7 @@ def names_in(words: str, known: Collection[str]) -> tuple[str, ...]:
         last = next((last for last, name in runs.items() if name in known), first)
         names.append(runs[last])
         first = last + 1
-    shared = head_of(names[-1]).rpartition(" ")[2] if " " in head_of(names[-1]) else ""
+    shared = noun_of(names[-1]) if " " in head_of(names[-1]) else ""
     completed = (
         f"{name} {shared}" if name not in known and f"{name} {shared}" in known else name
         for name in names
