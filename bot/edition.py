@@ -4,7 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from bot.incoming import Incoming
@@ -75,7 +75,8 @@ class Shelf:
     def __init__(self, first: Edition, home: Path, extractor: Extractor | None = None) -> None:
         self._first, self._home, self._lock = first, home, threading.Lock()
         self.extractor = extractor or Extractor(home, first.library.models)
-        self._of_texts = lru_cache(_EDITIONS_KEPT)(self._build)
+        # Not bound to the shelf, or its models would outlast a reload until a full collection.
+        self._of_texts = lru_cache(_EDITIONS_KEPT)(partial(_with_texts, first, home))
 
     def edition(self, day: str = "") -> Edition:
         with self._lock:
@@ -98,13 +99,12 @@ class Shelf:
         self.extractor.prepare(library.laws.values())
         library.drop_other_indexes()
 
-    def _build(self, dates: tuple[tuple[str, str], ...]) -> Edition:
-        first = self._first
-        if dates == _dates(first.library.laws.values()):
-            return first
-        laws = [law for law_id, date in dates if (law := first.versions.text_on(law_id, date))]
-        library = library_of(laws, first.library.models, first.operator, self._home)
-        return replace(first, library=library)
+
+def _with_texts(first: Edition, home: Path, dates: tuple[tuple[str, str], ...]) -> Edition:
+    if dates == _dates(first.library.laws.values()):
+        return first
+    laws = [law for law_id, date in dates if (law := first.versions.text_on(law_id, date))]
+    return replace(first, library=library_of(laws, first.library.models, first.operator, home))
 
 
 def load_edition(settings: Settings, day: str = "") -> Edition:

@@ -1,5 +1,7 @@
+import gc
 import os
 import threading
+import weakref
 from collections import Counter
 from dataclasses import replace
 
@@ -311,3 +313,19 @@ def test_a_text_that_is_asked_for_again_gets_its_own_vector(settings):
     first = encoder.encode(DEPOSIT)
     wanted, first[:] = first.tolist(), 0
     assert encoder.encode(DEPOSIT).tolist() == wanted
+
+
+def test_a_reload_frees_the_old_models_without_waiting_for_a_collection(settings):
+    Intake(settings).keep(Batch([HOUSING, replace(HOUSING, date="2001-01-01")]))
+    dialogue = Dialogue(settings.model_copy(update={"admins": "telegram:1"}))
+    admin, models = Talker(dialogue), dialogue.edition.library.models
+    old = [weakref.ref(one) for one in (models.encoder, models.tagger, models.reader)]
+    del models
+    gc.disable()
+    try:
+        for message in (DEPOSIT, "/article 99", "/asof 2002-01-01", DEPOSIT, "/verdicts on"):
+            admin.say(message)
+        assert admin.say("/reload").text.startswith("Reloaded")
+        assert [one() for one in old] == [None] * 3
+    finally:
+        gc.enable()

@@ -106,7 +106,8 @@ class Desk:
             first, burst = line.entries[0], line.entries[:1]
             if first.reply is None:
                 burst, first.reply = await self._answer(line)
-                await self._inbox.update(first, absorbed=burst[1:])
+                # The reply need not wait for the disk, and the inbox keeps its writes in order.
+                self._spawn(self._inbox.update(first, absorbed=burst[1:]))
             await self._courier.deliver(first.arrival, first.reply)
             await self._inbox.finish(first)
             for entry in burst:
@@ -142,7 +143,10 @@ class Desk:
 
     async def _note_start(self, entry: Entry, lane: str) -> None:
         entry.starts += 1
-        await self._inbox.update(entry)
+        noted = self._spawn(self._inbox.update(entry))
+        # Only what an earlier run left can be what crashed it, so nothing else waits for the disk.
+        if entry.resumed:
+            await noted
         if lane != "quick" and time.time() - entry.received > _TYPING_SECONDS:
             self._show_typing(entry)
 

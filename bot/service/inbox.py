@@ -50,6 +50,7 @@ class Entry:
     reply: Reply | None = None
     warned: bool = False
     starts: int = 0
+    resumed: bool = False
 
     @property
     def incoming(self) -> Incoming:
@@ -93,6 +94,7 @@ class Inbox:
                 _REPLY.validate_json(row["reply"]) if row["reply"] else None,
                 bool(row["warned"]),
                 row["starts"],
+                resumed=True,
             )
             for row in await self._commits.run(lambda database: list(database.query(everything)))
         ]
