@@ -21,13 +21,12 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from index import counsel
 from index.answer import Query
-from index.assessment import assess
 from index.law import Law
 from index.library import Library
 from index.ngrams import NgramIndex, NgramOptions
 from inference.bundle import SHIPPED
 from inference.models import Models
-from inference.question import understand
+from inference.reader import Reader
 from inference.runtime import cache_folder
 from training.evaluation.cases import default_files, read_cases
 from training.evaluation.run import summary
@@ -67,26 +66,39 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, result
 
 
+def time_readings(reader: Reader) -> list[float]:
+    """A list that gets the seconds of each reading from now on."""
+    read, readings = reader.read, []
+
+    def timed_read(*pair: Any) -> Any:
+        seconds, reading = timed(partial(read, *pair))
+        readings.append(seconds)
+        return reading
+
+    vars(reader)["read"] = timed_read
+    return readings
+
+
 def main(library: Library, stock: Stock) -> None:
+    readings = time_readings(library.models.reader)
     systems = {"stock": stock.lean, "lawbot": lambda text: counsel.ask(library, Query(text)).lean}
     for lean in systems.values():
         lean("A minor may rescind a contract.")
     for path in default_files():
         cases = [case for case in read_cases(path) if case.answer in ("yes", "no")]
         seconds, right = defaultdict(list), defaultdict(list)
-        for number, case in enumerate(cases):
+        for case in cases:
+            readings.clear()
             for name, lean in systems.items():
                 taken, given = timed(partial(lean, case.text))
                 seconds[name].append(taken)
                 right[name].append(given == case.answer)
-            if number % 4 == 0:
-                searching, hits = timed(partial(counsel.search, library, case.text))
-                reading, _ = timed(partial(assess, library, understand(case.text), hits, False))
-                seconds["search"].append(searching)
-                seconds["reading"].append(reading)
-                seconds["checklist and the rest"].append(
-                    seconds["lawbot"][-1] - searching - reading
-                )
+            searching, _ = timed(partial(counsel.search, library, case.text))
+            seconds["search"].append(searching)
+            seconds["reading"].append(sum(readings))
+            seconds["checklist and the rest"].append(
+                seconds["lawbot"][-1] - searching - sum(readings)
+            )
         medians = {name: round(statistics.median(own), 3) for name, own in seconds.items()}
         print(path.name, "median seconds:", medians)
         print("  times faster:", round(medians["stock"] / medians["lawbot"], 1))

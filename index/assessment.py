@@ -127,8 +127,7 @@ def assess(library: Library, question: Question, hits: Sequence[Hit], given: boo
         if read and hit.score + weight * _HOPED_RELEVANCE < max(scores[i] for i in read):
             break
         # The thresholds are fitted on the whole search, so nothing is made of half of it.
-        also = hits[1:] if given else ()
-        candidate = None if hit.by_words else _read(library, question, hit, also)
+        candidate = None if hit.by_words else _read(library, question, hit, hits if given else ())
         if candidate is None:
             break
         read[rank] = candidate
@@ -137,19 +136,33 @@ def assess(library: Library, question: Question, hits: Sequence[Hit], given: boo
         return Assessment(question, tuple(hits), None, 0.0, given)
     best = max(read, key=scores.__getitem__)
     share = math.exp(scores[best] - np.logaddexp.reduce(scores))
-    return Assessment(question, tuple(hits), read[best], share, given)
+    return Assessment(question, tuple(hits), _seconded(library, question, read[best]), share, given)
 
 
 def reassess(library: Library, first: Assessment, history: Sequence[Exchange]) -> Assessment:
     if not (first.chosen and history):
         return first
     question = with_history(first.question, history)
-    chosen = _read(library, question, first.chosen.hit, first.hits[1:] if first.given else ())
-    return replace(first, question=question, chosen=chosen)
+    chosen = _read(library, question, first.chosen.hit, first.hits if first.given else ())
+    return replace(first, question=question, chosen=chosen and _seconded(library, question, chosen))
 
 
-def _read(library: Library, question: Question, hit: Hit, also: Sequence[Hit]) -> Candidate | None:
-    lead = hit.passage
+def _seconded(library: Library, question: Question, candidate: Candidate) -> Candidate:
+    """Where the language has a second reader, it gives its stance on the same passages."""
+    reader = library.models.second_reader
+    if reader is None or question.kind == "open":
+        return candidate
+    passages = [passage for passage, _, _ in candidate.marked]
+    premise = select_premise(reader.tokenizer, question, passages, _MOST_TOKENS)
+    if premise is None or not premise.complete:
+        return replace(candidate, premise=replace(candidate.premise, complete=False))
+    opinion = reader.read(premise.texts, premise.facts, question.claim)
+    return replace(candidate, reading=candidate.reading.seconded(opinion))
+
+
+def _read(library: Library, question: Question, hit: Hit, given: Sequence[Hit]) -> Candidate | None:
+    """Of the articles that the caller gave, every paragraph is read that fits."""
+    lead, also = hit.passage, given[1:]
     leaned_on = library.leaned_on(lead)
     own = [p for p in lead.cited if p.article is lead.article]
     passages = [
@@ -159,7 +172,7 @@ def _read(library: Library, question: Question, hit: Hit, also: Sequence[Hit]) -
         *own,
         *library.changed_by(lead),
     ]
-    passages += [*hit.passages[1:], *(p for other in also for p in other.passages[1:])]
+    passages += [p for each in given for p in each.passages[1:]] or hit.contenders
     reader = library.models.reader
     needed = [lead, *leaned_on[:2], *(p for other in also for p in other.passages)]
     size = sum(len(reader.tokenizer.encode(passage.text)) for passage in needed)

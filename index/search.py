@@ -21,6 +21,8 @@ from inference.runtime import Floats
 
 RANKED = 30
 _CANDIDATES = 100
+# In log-odds: a paragraph further behind has under a hundredth of the best one's chance.
+_CONTENDING = 5.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class SearchOptions:
 class Hit:
     """An article, as its passages from the best down. `chance` is its share among the hits.
 
+    `contenders` are those after the first that might as well be the one that is asked about.
     `by_words` says that a law still being embedded kept vectors out of the search.
     """
 
@@ -48,6 +51,7 @@ class Hit:
     score: float
     chance: float
     signals: Mapping[str, float]
+    contenders: tuple[Passage, ...] = ()
     by_words: bool = False
 
     @property
@@ -148,6 +152,11 @@ class Searcher:
                 float(scores[own[0]]),
                 float(chance),
                 dict(zip(SIGNALS, signals[own[0]].tolist(), strict=True)),
+                tuple(
+                    self.passages[candidates[row]]
+                    for row in own[1:]
+                    if scores[own[0]] - scores[row] < _CONTENDING
+                ),
             )
             for own, chance in zip(list(rows.values())[:RANKED], chances, strict=False)
         ]

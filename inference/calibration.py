@@ -34,3 +34,9 @@ class Calibration(BaseModel):
     article: Gate = Gate()
     # The size of `Reading.direction` from which an interview may end in a yes or a no.
     direction: float = 1e9
+    # In a language's part: the version of the main reader whose second opinion was fitted too.
+    second_reader: str = ""
+
+    def without_verdicts(self) -> "Calibration":
+        """For a reader that these thresholds were not fitted on."""
+        return self.model_copy(update={"verdict": Gate(), "quote": Gate(), "direction": 1e9})

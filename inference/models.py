@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
-from inference.bundle import MANIFEST, Role, open_bundle
+from inference.bundle import MANIFEST, Bundle, Role, open_bundle
 from inference.emergency import EmergencyDetector
 from inference.encoder import Encoder
 from inference.errors import LawbotError
@@ -18,11 +18,31 @@ ASKED = "asked.json"
 EMERGENCY = "emergency.json"
 
 
+class _ReaderSource:
+    """One reader for a bundle and its parts, which must not refer back to the bundle's models."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(load_model(self.bundle, "reader"))
+
+
 class Models:
-    def __init__(self, folder: Path, tagger: type[Tagger] = Tagger) -> None:
+    def __init__(
+        self, folder: Path, tagger: type[Tagger] = Tagger, main: _ReaderSource | None = None
+    ) -> None:
         self.bundle, self._tagger = open_bundle(folder), tagger
         self._parts: dict[str, Models | None] = {}
         self.calibration = self.bundle.manifest.calibration
+        wanted = self.calibration.second_reader
+        self._first = _ReaderSource(self.bundle)
+        self._second = (
+            main if wanted and main and main.bundle.model_version("reader") == wanted else None
+        )
+        if wanted and not self._second:
+            self.calibration = self.calibration.without_verdicts()
         self.expansions: dict[str, dict[str, float]] = self._json(EXPANSIONS)
         self.asked: dict[str, dict[str, int]] = self._json(ASKED)
         self.emergency = EmergencyDetector(**self._json(EMERGENCY))
@@ -31,7 +51,9 @@ class Models:
         """Another language's bundle in the sub-folder `name`, if it has all that serving needs."""
         if name not in self._parts:
             folder = self.bundle.folder / name
-            self._parts[name] = Models(folder, tagger) if _is_complete(folder) else None
+            self._parts[name] = (
+                Models(folder, tagger, self._first) if _is_complete(folder) else None
+            )
         return self._parts[name]
 
     def _json(self, name: str) -> Any:
@@ -47,9 +69,13 @@ class Models:
     def tagger(self) -> Tagger:
         return self._tagger(load_model(self.bundle, "tagger"))
 
-    @cached_property
+    @property
     def reader(self) -> Reader:
-        return Reader(load_model(self.bundle, "reader"))
+        return self._first.reader
+
+    @property
+    def second_reader(self) -> Reader | None:
+        return self._second.reader if self._second else None
 
 
 def _is_complete(folder: Path) -> bool:

@@ -1,9 +1,13 @@
 """The entailment model. One pass gives the stance on a claim, and marks the statute's words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from operator import attrgetter
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 from tokenizers import Tokenizer
 
 from inference.runtime import Floats, Model
@@ -12,6 +16,8 @@ from inference.spans import Range, overlap
 MAX_TOKENS = 512
 STANCES = ("yes", "depends", "no")
 MARKS = ("none", "met", "unmet", "unknown", "answer")
+
+_READINGS_KEPT = 256
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,12 @@ class Reading:
     direction: float
     passages: tuple[MarkedPassage, ...]
 
+    def seconded(self, other: "Reading") -> "Reading":
+        """With the mean of both readers' log-odds, so that it is sure only where they agree."""
+        logits = np.log([[each.stance[name] + 1e-9 for name in STANCES] for each in (self, other)])
+        direction = (self.direction + other.direction) / 2
+        return replace(self, stance=_stance(logits.mean(axis=0)), direction=direction)
+
 
 def build_pair(tokenizer: Tokenizer, passages: Sequence[str], facts: str, claim: str) -> Pair:
     encoding = tokenizer.encode(" ".join(filter(None, [*passages, facts])), claim)
@@ -67,11 +79,20 @@ def build_pair(tokenizer: Tokenizer, passages: Sequence[str], facts: str, claim:
     return Pair(encoding.ids, tuple(pieces))
 
 
+def _digest(_: object, passages: Sequence[str], facts: str, claim: str) -> bytes:
+    """A key that keeps none of a person's words in memory."""
+    return sha256(repr([*passages, facts, claim]).encode()).digest()
+
+
 class Reader:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.tokenizer = model.tokenizer
+        self._recent: LRUCache[bytes, Reading] = LRUCache(_READINGS_KEPT)
+        self._lock = Lock()
 
+    # Each step of an interview begins with the same reading.
+    @cachedmethod(attrgetter("_recent"), _digest, attrgetter("_lock"))
     def read(self, passages: Sequence[str], facts: str, claim: str) -> Reading:
         pair = build_pair(self.tokenizer, passages, facts, claim)
         if len(pair.token_ids) > MAX_TOKENS:
@@ -85,8 +106,11 @@ class Reader:
             )
             for piece in pair.pieces
         )
-        stance = dict(zip(STANCES, _softmax(whole[: len(STANCES)]).tolist(), strict=True))
-        return Reading(stance, float(whole[len(STANCES)]), marked)
+        return Reading(_stance(whole), float(whole[len(STANCES)]), marked)
+
+
+def _stance(logits: Floats) -> dict[str, float]:
+    return dict(zip(STANCES, _softmax(logits[: len(STANCES)]).tolist(), strict=True))
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from index.answer import Query
 from index.counsel import ask, search
@@ -13,12 +14,15 @@ from index.law import Article, Law
 from index.library import Library
 from index.passage import passages_in_force
 from index.translations import official_text_of, translates, translation_of
+from inference.bundle import open_bundle
 from inference.follow_up import Exchange
 from inference.models import Models
+from inference.runtime import load_tokenizer
 from tests.extras import needs_ja
 from tests.japanese import LENDING, TEXT
 from tests.miniature import add_japanese, build_bundle
 from tests.talking import HOUSING
+from training.bundles import update_manifest
 from training.statutes import statute
 
 pytestmark = needs_ja
@@ -60,6 +64,35 @@ def test_each_question_is_answered_by_its_own_language(library):
     assert {span.kind for span in answer.evidence[0].spans} >= {"requisite", "exception"}
     english = ask(library, Query("Must the landlord repair the roof?"))
     assert (english.verdict, english.evidence[0].passage.law) == ("yes", HOUSING)
+
+
+def with_second_reader(folder, home, cue):
+    """The main reader denies whatever holds `cue`, and the Japanese thresholds count on it."""
+    add_japanese(build_bundle(folder), TEXT)
+    deny(folder, cue)
+    update_manifest(folder / "ja", second_reader=open_bundle(folder).model_version("reader"))
+    return Library([LENDING], Models(folder), home)
+
+
+def deny(folder, word):
+    weights = load_file(folder / "reader.safetensors")
+    tokenizer = load_tokenizer(folder / "reader.tokenizer.json")
+    weights["cues"][tokenizer.token_to_id(word), 2] = 10
+    save_file(weights, folder / "reader.safetensors")
+    update_manifest(folder)
+
+
+@pytest.mark.parametrize(("cue", "verdict"), [("land", "yes"), ("[UNK]", "unsure")])
+def test_a_verdict_needs_both_readers_to_agree(tmp_path, settings, cue, verdict):
+    library = with_second_reader(tmp_path / "new", settings.home, cue)
+    assert ask(library, Query(REPAIR)).verdict == verdict
+
+
+def test_no_verdict_is_given_once_the_second_reader_is_another(tmp_path, settings):
+    with_second_reader(tmp_path / "new", settings.home, "land")
+    deny(tmp_path / "new", "sale")
+    answer = ask(Library([LENDING], Models(tmp_path / "new"), settings.home), Query(REPAIR))
+    assert (answer.verdict, answer.lean) == ("unsure", "yes")
 
 
 def test_a_negative_question_gets_no_flat_answer(library):
@@ -162,7 +195,7 @@ def test_a_missing_extra_names_its_install_command(bilingual, settings):
         "sys.modules['sudachipy'] = None; from tests.japanese import LENDING\n"
         "Library([LENDING], models, home).compute()"
     )
-    assert "pip install '.[ja]'" in run_apart(code, bilingual, settings).stderr
+    assert "pip install -c constraints.txt '.[ja]'" in run_apart(code, bilingual, settings).stderr
 
 
 def test_a_translation_is_paired_only_where_the_article_still_has_its_shape():

@@ -96,5 +96,5 @@ def test_threads_share_the_analyser():
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "sudachipy", None)
     analyser._dictionary.cache_clear()
-    with pytest.raises(LawbotError, match=r"pip install '\.\[ja\]'"):
+    with pytest.raises(LawbotError, match=r"pip install -c constraints\.txt '\.\[ja\]'"):
         morphemes("傘")

@@ -16,7 +16,6 @@ from index.library import Library
 from index.search import SearchOptions
 from index.store import Store
 from inference.bundle import SHIPPED, open_bundle
-from inference.calibration import Gate
 from inference.encoder import Encoder
 from inference.errors import LawbotError
 from inference.models import ASKED, EXPANSIONS, Models
@@ -120,8 +119,8 @@ class Workshop:
         run = fingerprint(repr([open_bundle(SHIPPED).version, examples]))
         train_reader(reader, examples, self._work / f"reader-{run}", epochs, curriculum.reader_rate)
         export_reader(reader, curriculum.reader, self._folder)
-        # The old thresholds were another model's: no flat answers until it is calibrated.
-        update_manifest(self._folder, verdict=Gate(), quote=Gate(), direction=1e9)
+        calibration = open_bundle(self._folder).manifest.calibration
+        update_manifest(self._folder, **dict(calibration.without_verdicts()))
         log.info(
             "Now run: lawbot train calibration --language %s --out %s", curriculum.code, self._root
         )
@@ -129,8 +128,10 @@ class Workshop:
     def calibration(self) -> None:
         paths = sorted(FOLDER.glob(f"{self._curriculum.prefix}calibration*.jsonl"))
         cases = [case for path in paths for case in read_cases(path)]
-        if len({case.law for case in cases}) == 1:
-            # With no other law to go by, some questions meet this one as if it were new.
+        if self._curriculum is not ENGLISH:
+            main_reader = open_bundle(self._root).model_version("reader")
+            update_manifest(self._folder, second_reader=main_reader)
+            # With few other laws to go by, some questions meet the main one as if it were new.
             cases[::3] = [replace(case, law=case.law + _AS_NEW) for case in cases[::3]]
         names = {case.law for case in cases}
         calibrate.fit_fusion(self._libraries(names), cases, self._folder)

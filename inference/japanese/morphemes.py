@@ -49,4 +49,6 @@ def _dictionary() -> Any:
 
         return Dictionary(dict="small")
     except ImportError as error:
-        raise LawbotError("Japanese needs an extra: pip install '.[ja]'") from error
+        raise LawbotError(
+            "Japanese needs an extra: pip install -c constraints.txt '.[ja]'"
+        ) from error
