@@ -1,4 +1,4 @@
-"""Train every variant of the tagger on the project's labels, and print docs/tagger.md's table.
+"""Train every variant of the tagger on the project's labels, and print the benchmarks' table.
 
 python -m benchmarks.taggers prepare FILE    needs the statutes and spaCy
 python -m benchmarks.taggers run FILE        needs neither, and gives each variant a core

@@ -1,4 +1,4 @@
-"""Train every Japanese tagger on the project's labels, and print docs/tagger-ja.md's table.
+"""Train every Japanese tagger on the project's labels, and print the benchmarks' table.
 
 OMP_NUM_THREADS=1 python -m benchmarks.taggers_ja    about three minutes; needs the statutes
 """

@@ -103,7 +103,7 @@ def advise(edition: Edition, query: Query, place: str = "") -> Advice:
     if not answer.evidence and not readable and is_foreign(text):
         return Advice(
             Answer("unsure", answer.question),
-            (tr("I can only read English, so I can't answer this."),),
+            (tr("I can't answer in that language. Please ask in English."),),
             deadline=deadline,
         )
     answer = replace(
@@ -141,7 +141,7 @@ def unread(library: Library, laws: Sequence[Law]) -> tuple[str, ...]:
     """Why these laws, if the models don't serve their language, get no verdict."""
     return tuple(
         tr(
-            "{title} is in {language}, and I read only English. I can find its articles "
+            "{title} is in {language}, which I can't read. I can find its articles "
             "by their own words, but not mark or apply them.",
             title=law.title,
             language=tr(LANGUAGES.get(law.language, "another language")),

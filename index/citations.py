@@ -12,8 +12,8 @@ from index.references.catalogue import Catalogue
 from index.references.english_names import name_key, names_of
 from index.references.english_steps import NUMBER
 from inference.errors import LawbotError
-from inference.japanese.numerals import FULL_WIDTH
 
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９－（）", "0123456789-()")
 _UNIT = (
     r"(?:articles?|art\.?|(?:sub)?sections?|sec\.?|ss?\.?|§+|regulation(?= \d{1,3}\b)|reg\."
     r"|(?:sub)?paragraph(?= [\d.]+\())"
@@ -116,7 +116,7 @@ def _in_a_schedule(text: str, laws: Collection[Law]) -> list[Cited]:
 
 def _plain(text: str) -> str:
     # A Japanese keyboard types ７０９.
-    return language_of(text).plain_citation(text).translate(FULL_WIDTH)
+    return language_of(text).plain_citation(text).translate(_FULL_WIDTH)
 
 
 def _parse(text: str) -> re.Match[str] | None:

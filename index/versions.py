@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -9,13 +10,12 @@ from contextlib import suppress
 from index.citations import Cited, resolve
 from index.law import Law, today
 from inference.errors import LawbotError
-from inference.japanese.numerals import FULL_WIDTH
 
 _MOST_GAPS = 3
 
 
 def parse_day(text: str) -> str:
-    day = text.strip().translate(FULL_WIDTH)
+    day = unicodedata.normalize("NFKC", text.strip())
     with suppress(ValueError):
         if re.fullmatch(r"\d{4}-?\d\d-?\d\d", day):
             return datetime.date.fromisoformat(day).isoformat()

@@ -145,7 +145,7 @@ def test_a_blocked_or_limited_policy_is_not_shown_beside_the_law(holding, settin
         assert "reported" not in holding().say(ROOF).text
 
 
-UNREAD_GERMAN = "is in German, and I read only English"
+UNREAD_GERMAN = "is in German, which I can't read"
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def test_languages(message, foreign):
 
 def test_another_language_gets_the_referral_and_no_law(housing):
     reply = Talker(housing).say("¿Debe el casero reparar el techo de mi casa?")
-    assert "only read English" in reply.text
+    assert "ask in English" in reply.text
     assert "To talk to a person" in reply.text
     assert reply.outcome == "unsure"
 

@@ -17,5 +17,5 @@ def load_parser() -> Any:
     except (ImportError, OSError) as error:
         raise LawbotError(
             "This needs spaCy and its English model. In the checkout: "
-            f"pip install '.[train]' && python -m spacy download {_MODEL}"
+            f"pip install -c constraints.txt '.[train]' && python -m spacy download {_MODEL}"
         ) from error

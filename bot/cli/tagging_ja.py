@@ -58,7 +58,9 @@ def tagger_ja(
     try:
         from training.japanese_tagging.recipe import Recipe
     except ModuleNotFoundError as error:
-        raise LawbotError(f"No {error.name}. In the checkout: pip install '.[train,ja]'") from error
+        raise LawbotError(
+            f"No {error.name}. In the checkout: pip install -c constraints.txt '.[train,ja]'"
+        ) from error
     from inference.japanese.tagger import SHIPPED_JA
     from training.bundles import start_bundle
     from training.tagging import conll

@@ -157,7 +157,7 @@ def workshop(out: Path, language: str = "en") -> "Workshop":
         from training.recipes import Workshop
     except ModuleNotFoundError as error:
         raise LawbotError(
-            f'Training needs {error.name}. In the checkout, run: pip install ".[train]"'
+            f'No {error.name}. In the checkout: pip install -c constraints.txt ".[train]"'
         ) from error
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)

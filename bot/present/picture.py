@@ -248,7 +248,9 @@ def _font(file: tuple[str, str], size: int) -> ImageFont.FreeTypeFont:
     try:
         path = str(files(file[0]) / file[1])
     except ModuleNotFoundError as error:
-        raise LawbotError(tr("Pictures in Japanese need a font: pip install '.[ja]'")) from error
+        raise LawbotError(
+            tr("Pictures in Japanese need a font: pip install -c constraints.txt '.[ja]'")
+        ) from error
     # The other engine depends on a library of the system's, so pictures would vary by machine.
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 

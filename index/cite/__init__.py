@@ -35,7 +35,7 @@ class Citing:
                 "text": found.words,
                 "law": link.law.id if link else None,
                 "article": number,
-                "date": link.text.date if link and link.text else None,
+                "date": (link.text.date or None) if link and link.text else None,
                 "note": (link.note or None) if link else None,
                 "court": issuer.name if issuer else None,
                 "court_from": issuer.source if issuer else None,

@@ -7,7 +7,6 @@ _SMALL = {"千": 1000, "百": 100, "十": 10}
 _LARGE = {"億": 10**8, "万": 10**4}
 _AS_ASCII = str.maketrans(_DIGITS + "．", "0123456789.", ",，")
 
-FULL_WIDTH = str.maketrans("０１２３４５６７８９－（）", "0123456789-()")
 NUMERAL = rf"[0-9０-９]{{1,6}}|[{_DIGITS}十百千]{{1,9}}"
 AMOUNT = rf"[\d{_DIGITS}十百千](?:[\d{_DIGITS}十百千万億]|[,，.．](?=\d)){{0,18}}+"
 
