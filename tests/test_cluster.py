@@ -10,6 +10,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from aiohttp import ClientTimeout
 
 from bot.dialogue import Dialogue
 from bot.incoming import Person
@@ -18,8 +19,9 @@ from index.store import Store
 from inference.models import Models
 from tests.extras import needs_cluster
 from tests.miniature import build_bundle
-from tests.servers.harness import Server, free_port
-from tests.servers.ray_cluster import local_cluster
+from tests.servers.base import until
+from tests.servers.harness import Server, free_port, health
+from tests.servers.ray_cluster import SLOW, local_cluster
 from tests.servers.telegram import Telegram
 from tests.talking import HOUSING
 
@@ -49,14 +51,21 @@ class Front:
         self._url, self._telegram = server.url, telegram
 
     async def ask(self, row):
-        async with self._telegram.session.post(f"{self._url}/ask", json=row) as response:
+        url, limit = f"{self._url}/ask", ClientTimeout(SLOW)
+        async with self._telegram.session.post(url, json=row, timeout=limit) as response:
             return await response.json()
 
     async def say(self, text):
         count = len(self._telegram.posted)
         self._telegram.write(text, user=9)
-        await self._telegram.replies(count + 1)
+        await until(lambda: len(self._telegram.posted) > count, SLOW)
         return self._telegram.posted[-1].text
+
+    async def has_every_replica(self):
+        return "Replicas: 2 of 2 running" in await self.say("/status")
+
+    async def has_questions(self):
+        return (await health(self._telegram.session, self._url))["waiting"]
 
     async def outages(self):
         async with self._telegram.session.get(f"{self._url}/metrics") as response:
@@ -107,10 +116,10 @@ async def test_serve_loses_no_question_and_reloads_everywhere_or_nowhere(
     own |= {"admins": "telegram:9", "rate_limit": 100, "cache": tmp_path / "cache"}
     async with (
         Telegram() as telegram,
-        Server(tmp_path / "log", **own, **telegram.settings) as server,
+        Server(tmp_path / "log", SLOW, **own, **telegram.settings) as server,
     ):
         telegram.flood_limits, front = False, Front(server, telegram)
-        assert "Replicas: 2 of 2 running" in await front.say("/status")
+        assert await front.has_every_replica()
         assert [await front.ask(row) for row in ROWS] == old
         refused = await front.ask({"text": DEPOSIT, "given": ["xylophone"]})
         assert "a citation" in refused["error"]
@@ -122,13 +131,15 @@ async def test_serve_loses_no_question_and_reloads_everywhere_or_nowhere(
         victim = min(cluster.replicas())
         os.kill(victim, signal.SIGSTOP)
         load = asyncio.gather(*map(front.ask, ROWS * 10))
-        await asyncio.sleep(0.5)
+        while not (load.done() or await front.has_questions()):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        await asyncio.wait([load], timeout=0.5)
         os.kill(victim, signal.SIGKILL)
         assert await load == old * 10
         # In this order: until Ray starts the replacement, its count includes the dead replica.
         await eventually(lambda: len(cluster.replicas() - {victim}) == 2)
-        async with asyncio.timeout(120):
-            while "2 of 2" not in await front.say("/status"):  # noqa: ASYNC110
+        async with asyncio.timeout(SLOW):
+            while not await front.has_every_replica():  # noqa: ASYNC110
                 await asyncio.sleep(1)
         first = cluster.replicas()
 
@@ -170,7 +181,7 @@ async def test_serve_loses_no_question_and_reloads_everywhere_or_nowhere(
 
 
 async def eventually(condition):
-    for _ in range(240):
+    for _ in range(2 * SLOW):
         if condition():
             return
         await asyncio.sleep(0.5)

@@ -66,8 +66,8 @@ async def drained(session, url):
 class Server:
     """`lawbot serve --demo` in a process of its own, which logs to a file."""
 
-    def __init__(self, log, **settings):
-        self.log = log
+    def __init__(self, log, patience=PATIENCE, **settings):
+        self.log, self._patience = log, patience
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         inherited = {k: v for k, v in _environment().items() if not k.startswith("LAWBOT_")}
@@ -96,7 +96,9 @@ class Server:
         self.log.touch()
         earlier = self._starts()
         await self.launch()
-        await until(lambda: self._starts() > earlier or self.process.returncode is not None)
+        await until(
+            lambda: self._starts() > earlier or self.process.returncode is not None, self._patience
+        )
         assert self.process.returncode is None, self.log.read_text()
 
     async def kill(self):

@@ -9,6 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+# Seconds. On a busy machine, starting a few processes can take minutes.
+SLOW = 600
+
 
 class Head:
     def __init__(self, process, folder):
@@ -42,6 +45,10 @@ def local_cluster():
             "RAY_TMPDIR": name,
             # Ray lowers its workers' priority, and on a busy machine they would starve.
             "RAY_worker_niceness": "0",
+            # Nor should a slow start be taken for a failed one.
+            "RAY_raylet_start_wait_time_s": str(SLOW),
+            "RAY_worker_register_timeout_seconds": str(SLOW),
+            "RAY_agent_register_timeout_ms": str(1000 * SLOW),
         }
         inherited = {k: v for k, v in os.environ.items() if "proxy" not in k.lower()}
         own = {"HOME": name, "TMPDIR": name, "LAWBOT_CACHE": str(folder / "cache")}
