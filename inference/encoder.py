@@ -1,8 +1,11 @@
 """Sentence vectors."""
 
-from functools import lru_cache, partial
+from functools import partial
+from hashlib import sha256
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from inference.runtime import Floats, Model
 
@@ -15,11 +18,16 @@ _TEXTS_KEPT = 32
 
 class Encoder:
     def __init__(self, model: Model) -> None:
-        self._vector = lru_cache(_TEXTS_KEPT)(partial(_vector, model))
+        self._vector = cached(LRUCache(_TEXTS_KEPT), _digest, Lock())(partial(_vector, model))
 
     def encode(self, text: str) -> Floats:
         """A unit vector. A long text is read in windows, whose vectors are averaged."""
         return self._vector(text).copy()
+
+
+def _digest(text: str) -> bytes:
+    """So that none of a person's words stay in memory."""
+    return sha256(ascii(text).encode()).digest()
 
 
 def _vector(model: Model, text: str) -> Floats:
