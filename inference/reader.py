@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
-from operator import attrgetter
 from threading import Lock
 
 import numpy as np
-from cachetools import LRUCache, cachedmethod
+from cachetools import LRUCache, cached
 from tokenizers import Tokenizer
 
 from inference.runtime import Floats, Model
@@ -79,34 +79,36 @@ def build_pair(tokenizer: Tokenizer, passages: Sequence[str], facts: str, claim:
     return Pair(encoding.ids, tuple(pieces))
 
 
-def _digest(_: object, passages: Sequence[str], facts: str, claim: str) -> bytes:
+def _digest(passages: Sequence[str], facts: str, claim: str) -> bytes:
     """A key that keeps none of a person's words in memory."""
     return sha256(repr([*passages, facts, claim]).encode()).digest()
 
 
 class Reader:
     def __init__(self, model: Model) -> None:
-        self._model = model
         self.tokenizer = model.tokenizer
-        self._recent: LRUCache[bytes, Reading] = LRUCache(_READINGS_KEPT)
-        self._lock = Lock()
+        # Each step of an interview begins with the same reading. A cached method would refer back
+        # to the reader, which a reload must free at once.
+        self._read = cached(LRUCache(_READINGS_KEPT), _digest, Lock())(partial(_read, model))
 
-    # Each step of an interview begins with the same reading.
-    @cachedmethod(attrgetter("_recent"), _digest, attrgetter("_lock"))
     def read(self, passages: Sequence[str], facts: str, claim: str) -> Reading:
-        pair = build_pair(self.tokenizer, passages, facts, claim)
-        if len(pair.token_ids) > MAX_TOKENS:
-            raise ValueError(f"{len(pair.token_ids)} tokens: select at most {MAX_TOKENS}")
-        (whole,), (tokens,) = self._model.run(token_ids=[pair.token_ids])
-        marked = tuple(
-            MarkedPassage(
-                relevance=float(whole[-1] + tokens[list(piece), -1].mean()),
-                tokens=tuple(piece.values()),
-                marks=_softmax(tokens[list(piece), :-1]),
-            )
-            for piece in pair.pieces
+        return self._read(passages, facts, claim)
+
+
+def _read(model: Model, passages: Sequence[str], facts: str, claim: str) -> Reading:
+    pair = build_pair(model.tokenizer, passages, facts, claim)
+    if len(pair.token_ids) > MAX_TOKENS:
+        raise ValueError(f"{len(pair.token_ids)} tokens: select at most {MAX_TOKENS}")
+    (whole,), (tokens,) = model.run(token_ids=[pair.token_ids])
+    marked = tuple(
+        MarkedPassage(
+            relevance=float(whole[-1] + tokens[list(piece), -1].mean()),
+            tokens=tuple(piece.values()),
+            marks=_softmax(tokens[list(piece), :-1]),
         )
-        return Reading(_stance(whole), float(whole[len(STANCES)]), marked)
+        for piece in pair.pieces
+    )
+    return Reading(_stance(whole), float(whole[len(STANCES)]), marked)
 
 
 def _stance(logits: Floats) -> dict[str, float]:
