@@ -13,6 +13,7 @@ from index.passage import Passage
 from index.premise import Premise, select_premise
 from index.rows import Mask
 from index.search import Hit
+from inference.encoder import UNCOVERED_COSINE
 from inference.errors import LawbotError
 from inference.follow_up import Exchange, with_history
 from inference.question import Question
@@ -119,11 +120,16 @@ def relevant(library: Library, hits: Sequence[Hit]) -> list[Passage]:
     return list({passage.key[:2]: passage for passage in needed}.values())
 
 
+def any_near(hits: Sequence[Hit]) -> bool:
+    """Whether one is close enough in meaning for the law to cover the question."""
+    return any(hit.signals["meaning"] > UNCOVERED_COSINE for hit in hits)
+
+
 def assess(library: Library, question: Question, hits: Sequence[Hit], given: bool) -> Assessment:
     weight = library.models.calibration.rerank
     scores = [hit.score for hit in hits]
     read: dict[int, Candidate] = {}
-    for rank, hit in enumerate(hits[: 1 if given else _MOST_READINGS]):
+    for rank, hit in enumerate(hits[: _MOST_READINGS if any_near(hits) and not given else 1]):
         if read and hit.score + weight * _HOPED_RELEVANCE < max(scores[i] for i in read):
             break
         # The thresholds are fitted on the whole search, so nothing is made of half of it.

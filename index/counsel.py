@@ -5,14 +5,13 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from index.answer import MAX_QUESTION, Answer, Evidence, Query
-from index.assessment import assess, find, given_articles, libraries_for
+from index.assessment import any_near, assess, find, given_articles, libraries_for
 from index.finding import Finding
 from index.language import code_of, understand
 from index.library import Library
 from index.passage import Passage
 from index.search import RANKED, Hit
 from index.verdict import decided, interviewed, unchecked
-from inference.encoder import UNCOVERED_COSINE
 from inference.errors import LawbotError
 from inference.question import Question
 
@@ -63,7 +62,7 @@ def _answered(library: Library, query: Query, question: Question) -> Answer:
     hits = find(library, query.text, question, query.laws, query.given)
     if code_of(query.text) != library.language.code:
         # No threshold is fitted for reading across languages, so the article is only shown.
-        near = query.given or any(hit.signals["meaning"] > UNCOVERED_COSINE for hit in hits)
+        near = query.given or any_near(hits)
         return _shown(library, question, [hit.passage for hit in hits if near])
     assessment = assess(library, question, hits, bool(query.given))
     if assessment.chosen is None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from inference.runtime import _threads
+from inference.runtime import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ def side_by_side() -> Iterator[None]:
 
     A small model's steps are too short to be shared well between cores.
     """
-    workers, setting = _threads() or os.cpu_count() or 1, os.environ.get(_SETTING, "")
+    workers, setting = thread_count() or os.cpu_count() or 1, os.environ.get(_SETTING, "")
     pool = ThreadPoolExecutor(min(workers, _MOST_WORKERS), "passages")
     os.environ[_SETTING], token = "1", _pool.set(pool)
     try:

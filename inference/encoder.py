@@ -1,12 +1,10 @@
 """Sentence vectors."""
 
 from functools import partial
-from hashlib import sha256
-from threading import Lock
 
 import numpy as np
-from cachetools import LRUCache, cached
 
+from inference.recent import remembering
 from inference.runtime import Floats, Model
 
 WINDOW_TOKENS = 254
@@ -18,16 +16,11 @@ _TEXTS_KEPT = 32
 
 class Encoder:
     def __init__(self, model: Model) -> None:
-        self._vector = cached(LRUCache(_TEXTS_KEPT), _digest, Lock())(partial(_vector, model))
+        self._vector = remembering(_TEXTS_KEPT, partial(_vector, model))
 
     def encode(self, text: str) -> Floats:
         """A unit vector. A long text is read in windows, whose vectors are averaged."""
         return self._vector(text).copy()
-
-
-def _digest(text: str) -> bytes:
-    """So that none of a person's words stay in memory."""
-    return sha256(ascii(text).encode()).digest()
 
 
 def _vector(model: Model, text: str) -> Floats:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from hashlib import sha256
-from threading import Lock
 
 import numpy as np
-from cachetools import LRUCache, cached
 from tokenizers import Tokenizer
 
+from inference.recent import remembering
 from inference.runtime import Floats, Model
 from inference.spans import Range, overlap
 
@@ -17,6 +15,7 @@ MAX_TOKENS = 512
 STANCES = ("yes", "depends", "no")
 MARKS = ("none", "met", "unmet", "unknown", "answer")
 
+# Each step of an interview begins with the same reading.
 _READINGS_KEPT = 256
 
 
@@ -79,17 +78,10 @@ def build_pair(tokenizer: Tokenizer, passages: Sequence[str], facts: str, claim:
     return Pair(encoding.ids, tuple(pieces))
 
 
-def _digest(passages: Sequence[str], facts: str, claim: str) -> bytes:
-    """A key that keeps none of a person's words in memory."""
-    return sha256(repr([*passages, facts, claim]).encode()).digest()
-
-
 class Reader:
     def __init__(self, model: Model) -> None:
         self.tokenizer = model.tokenizer
-        # Each step of an interview begins with the same reading. A cached method would refer back
-        # to the reader, which a reload must free at once.
-        self._read = cached(LRUCache(_READINGS_KEPT), _digest, Lock())(partial(_read, model))
+        self._read = remembering(_READINGS_KEPT, partial(_read, model))
 
     def read(self, passages: Sequence[str], facts: str, claim: str) -> Reading:
         return self._read(passages, facts, claim)

@@ -30,7 +30,7 @@ class Model:
         # Several sessions take turns on the same cores; one that spins on starves the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        options.intra_op_num_threads = _threads()
+        options.intra_op_num_threads = thread_count()
         try:
             self._session = open_session(folder / f"{role}.onnx", options, device)
             self.tokenizer = load_tokenizer(folder / "tokenizer.json")
@@ -84,7 +84,7 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _threads() -> int:
+def thread_count() -> int:
     """0 leaves it to ONNX Runtime, which takes every core."""
     threads = os.environ.get("LAWBOT_THREADS") or "0"
     if not threads.isdecimal():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from bot.conversations import Conversations
-from bot.cues import mentions_danger
+from bot.cues import is_foreign, mentions_danger
 from bot.dialogue import admin, commands, questions
 from bot.dialogue.context import FRAGMENT_WORDS, goes_back, typed_response
 from bot.dialogue.menu import HANDLERS, QUOTING, command_of
@@ -58,6 +58,8 @@ class Dialogue:
         if prepare:
             admin.prepare(self.edition.library)
             self._shelf.prepare()
+            # The language identifier would take half a second of somebody's question.
+            is_foreign("Guten Tag")
 
     @property
     def edition(self) -> Edition:
