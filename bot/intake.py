@@ -137,7 +137,7 @@ class Intake:
 
     def _library(self, held: Sequence[Law], added: Sequence[Law], day: str = "") -> Library:
         """As it will be once these are stored."""
-        replaced = {(law.id, date) for law in added for date in (law.date, "")}
+        replaced = _replacing(added)
         texts = [*(law for law in held if (law.id, law.date) not in replaced), *added]
         return Library(Versions(texts).on(day), self._models, self._settings.home)
 
@@ -168,7 +168,12 @@ class Intake:
         return Models(self._settings.bundle)
 
 
+def _replacing(added: Sequence[Law]) -> dict[tuple[str, str], Law]:
+    """By the id and date of each text that it would replace."""
+    return {(law.id, date): law for law in added for date in (law.date, "")}
+
+
 def _overwritten(held: Sequence[Law], added: Sequence[Law]) -> list[Law]:
     """Two files of one name get one id, so an operator may not have meant it."""
-    new = {(law.id, date): law for law in added for date in (law.date, "")}
+    new = _replacing(added)
     return [law for law in held if new.get((law.id, law.date), law).articles != law.articles]

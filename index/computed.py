@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sqlite_utils import Database
@@ -17,6 +19,7 @@ from index.passage import Passage
 from index.progress import progress
 from index.shard import characters_in, code_version, digest_of
 from index.workers import mapped
+from inference.errors import LawbotError
 from inference.models import Models
 from inference.runtime import Floats
 from inference.spans import RULE, Part, Span, rule_spans
@@ -78,7 +81,7 @@ class Computed:
             return [self._models.encoder.encode(p.search_text).tobytes() for p in chunk]
 
         version = self._models.bundle.model_version("encoder")
-        values = self._cached(version, [(p, p.search_text) for p in passages], embed, "Indexing")
+        values = self._cached(version, [(p, p.search_text) for p in passages], embed, "encoder")
         vectors = np.frombuffer(b"".join(values), np.float32)
         return vectors.reshape(len(passages), -1) if passages else vectors.reshape(0, 1)
 
@@ -103,7 +106,7 @@ class Computed:
             return [json.dumps(value).encode() for value in compute(chunk)]
 
         version = self._tagger_version(name)
-        values = self._cached(version, [(p, p.text) for p in passages], as_json, "Tagging")
+        values = self._cached(version, [(p, p.text) for p in passages], as_json, "tagger")
         return [json.loads(value) for value in values]
 
     def once_each(self, name: str, laws: Sequence[Law], work: Callable[[Law], object]) -> None:
@@ -111,14 +114,14 @@ class Computed:
         if not laws:
             return
         model = self._tagger_version(code_version())
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             rows = database.table("finished").rows_where("work = ? AND model = ?", [name, model])
             finished = {row["law"] for row in rows}
         waiting = [law for law in laws if digest_of(law) not in finished]
         with progress(f"Finding {name}", sum(map(characters_in, waiting)), "characters") as done:
             for law in waiting:
                 work(law)
-                with transaction(self._path, _MIGRATIONS) as database:
+                with self._open() as database:
                     row = digest_of(law), name, model
                     database.execute("INSERT OR REPLACE INTO finished VALUES (?, ?, ?)", row)
                 done(characters_in(law))
@@ -126,19 +129,19 @@ class Computed:
     def relations(self, law: Law, find: Callable[[], bytes]) -> bytes:
         """A whole law's, kept until the law, the tagger or the code changes."""
         key = digest_of(law), self._tagger_version(code_version())
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             query = "SELECT value FROM relations WHERE law = ? AND model = ?"
             if kept := database.execute(query, key).fetchone():
                 return bytes(kept[0])
         value = find()
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             database.execute("INSERT OR REPLACE INTO relations VALUES (?, ?, ?)", [*key, value])
         return value
 
     def keep_relations_of(self, laws: Iterable[Law]) -> None:
         """They hold a law's own words, which should not outlast it."""
         wanted = set(map(digest_of, laws))
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             held = database.execute("SELECT law FROM relations")
             gone = [row for row in held if row[0] not in wanted]
             database.conn.executemany("DELETE FROM relations WHERE law = ?", gone)
@@ -153,18 +156,31 @@ class Computed:
 
     def rows(self) -> list[Row]:
         """Everything, for another machine to `store`."""
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             return list(database.execute("SELECT model, hash, value FROM computed"))
 
     def store(self, rows: Sequence[Row]) -> None:
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             database.conn.executemany("INSERT OR REPLACE INTO computed VALUES (?, ?, ?)", rows)
+
+    @contextmanager
+    def _open(self) -> Iterator[Database]:
+        try:
+            with transaction(self._path, _MIGRATIONS) as database:
+                yield database
+        except LawbotError as error:
+            # A full disk or a lock raises a subclass, and is no reason to lose the work.
+            if type(error.__cause__) is sqlite3.DatabaseError:
+                raise LawbotError(
+                    f"{error}. Delete it: it is a cache, and is made again."
+                ) from error
+            raise
 
     def _tagger_version(self, name: str) -> str:
         return f"{self._models.bundle.model_version('tagger')} {name}"
 
     def _known(self, model: str, hashes: list[str]) -> dict[str, bytes]:
-        with transaction(self._path, _MIGRATIONS) as database:
+        with self._open() as database:
             return dict(
                 database.execute(
                     "SELECT hash, value FROM computed WHERE model = ?"
@@ -178,16 +194,20 @@ class Computed:
         model: str,
         texts: list[tuple[Passage, str]],
         compute: Callable[[list[Passage]], list[bytes]],
-        label: str,
+        role: Literal["encoder", "tagger"],
     ) -> list[bytes]:
         hashes = [_hash(text) for _, text in texts]
         known = self._known(model, hashes)
         missing = {h: pair for h, pair in zip(hashes, texts, strict=True) if h not in known}
+        if missing:
+            # Workers would each load a copy, and Ctrl-C would wait for their downloads.
+            getattr(self._models, role)
         # Texts of like length need little padding, and with the longest first workers end together.
         digests = sorted(missing, key=lambda digest: -len(missing[digest][1]))
         passages = [missing[digest][0] for digest in digests]
         chunks = (passages[start : start + _CHUNK] for start in range(0, len(passages), _CHUNK))
         values = zip(digests, chain.from_iterable(mapped(compute, chunks)), strict=True)
+        label = "Indexing" if role == "encoder" else "Tagging"
         with tqdm(desc=label, total=len(missing), delay=1, leave=False, disable=None) as bar:
             while done := dict(islice(values, _SAVED_EVERY)):
                 self.store([(model, digest, value) for digest, value in done.items()])

@@ -24,7 +24,10 @@ def side_by_side() -> Iterator[None]:
 
     A small model's steps are too short to be shared well between cores.
     """
-    workers, setting = thread_count() or os.cpu_count() or 1, os.environ.get(_SETTING, "")
+    # Unlike `os.cpu_count`, it heeds a container's limits.
+    from joblib import cpu_count
+
+    workers, setting = thread_count() or cpu_count(), os.environ.get(_SETTING, "")
     pool = ThreadPoolExecutor(min(workers, _MOST_WORKERS), "passages")
     os.environ[_SETTING], token = "1", _pool.set(pool)
     try:
