@@ -1,6 +1,7 @@
 """Bytes into text."""
 
 import re
+import unicodedata
 
 from inference.errors import LawbotError
 
@@ -8,6 +9,8 @@ from inference.errors import LawbotError
 _OTHER_ENCODINGS = ["utf_16", "cp1252", "cp932"]
 # Colour codes from a terminal, soft hyphens, zero-width spaces and the marks of joined files.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\xad\u200b\ufeff]")
+# NFC would also swap the old forms of kanji, which names keep, for the common ones.
+_BESIDES_OLD_KANJI = re.compile(r"[^\uf900-\ufaff\U0002f800-\U0002fa1f]+")
 
 
 def decode(data: bytes) -> str:
@@ -26,4 +29,13 @@ def decode(data: bytes) -> str:
         )
     if not text.strip():
         raise LawbotError("The file is empty.")
+    return visible(text)
+
+
+def visible(text: str) -> str:
     return _INVISIBLE.sub("", text)
+
+
+def composed(text: str) -> str:
+    """A Mac may save é or で as a letter and a separate mark."""
+    return _BESIDES_OLD_KANJI.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)

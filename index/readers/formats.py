@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from index.law import Kind, Law
-from index.readers.encoding import decode
+from index.readers.encoding import composed, decode
 from index.readers.jsonl import read_jsonl
 from index.readers.language import guess_language
 from index.readers.policy import read_policy_text
@@ -21,7 +21,7 @@ _MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.M)
 
 
 def read_bytes(data: bytes, name: str, kind: Kind = "statute") -> Law:
-    path = PurePosixPath(name)
+    path = PurePosixPath(composed(name))
     law = _read(data, path.suffix.lower(), kind == "policy")
     if not law.articles and kind == "policy":
         raise LawbotError("No headings with text under them were found. Give each its own line.")

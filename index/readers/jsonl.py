@@ -1,8 +1,10 @@
 """A law as JSON Lines: {"number", "caption", "text"} for each article."""
 
 import json
+import re
 
 from index.law import Article, Law
+from index.readers.encoding import visible
 from index.readers.provisions import collapse, join_lines, split_number
 from inference.errors import LawbotError
 
@@ -31,9 +33,11 @@ def _article(row: object) -> Article:
     number, through = split_number(collapse(str(printed)))
     if type(printed) not in (str, int) or not number:
         raise ValueError('needs a "number", as a string or a whole number')
-    if not isinstance(text, str) or not text.strip():
+    if not isinstance(text, str) or not visible(text).strip():
         raise ValueError('needs a "text" that is not empty')
     if not isinstance(caption, str):
         raise ValueError('has a "caption" that is not a string')
-    lines = filter(None, map(collapse, text.splitlines()))
-    return Article(number, join_lines(lines), collapse(caption), through=through)
+    if half := re.search(r"[\ud800-\udfff]", f"{printed}{caption}{text}"):
+        raise ValueError(f"has half of a character, {half[0]!a}")
+    lines = filter(None, map(collapse, visible(text).splitlines()))
+    return Article(number, join_lines(lines), collapse(visible(caption)), through=through)

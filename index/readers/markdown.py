@@ -7,6 +7,7 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from index.language import code_of
 from index.law import Law
 from index.readers.openings import Opening, find_openings, parse_opening
 from index.readers.outline import Section, read_outline
@@ -25,7 +26,7 @@ def read_markdown(text: str, policy: bool) -> Law:
     front = _FRONT_MATTER.match(text)
     fields = re.findall(r"^(\w+): *[\"']?(.*?)[\"']?$", front[1] if front else "", re.M)
     stated = {key.lower(): value for key, value in fields}
-    sections = _sections(_FOOTNOTE.sub("", text[front.end() if front else 0 :]), "- " * policy)
+    sections = _sections(_FOOTNOTE.sub("", text[front.end() if front else 0 :]), policy)
     law = read_policy(_lines(sections)) if policy else _read_sections(sections)
     return replace(law, id=stated.get("slug", ""), title=stated.get("title", law.title))
 
@@ -60,13 +61,13 @@ def _opening(heading: str, style: str) -> Opening | None:
     return opening if opening and opening.style == style else None
 
 
-def _sections(text: str, bullet: str) -> list[Section]:
+def _sections(text: str, policy: bool) -> list[Section]:
     sections = [Section(0, "")]
     tokens = MarkdownIt("commonmark").enable("table").parse(text)
     label = ""
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "list_item_open":
-            label = f"{token.info}. " if token.info else bullet
+            label = f"{token.info}. " if token.info else "- " * policy
         elif token.type in ("inline", "code_block", "fence"):
             lines = list(filter(None, map(collapse, (label + _words(token)).splitlines())))
             label = ""
@@ -74,6 +75,9 @@ def _sections(text: str, bullet: str) -> list[Section]:
                 sections.append(Section(int(before.tag[1]), " ".join(lines)))
             elif before and before.tag in ("td", "th"):
                 sections[-1].lines[-1] = " | ".join(filter(None, [sections[-1].lines[-1], *lines]))
+            elif not policy and code_of(" ".join(lines)) == "ja":
+                # The Japanese reader knows its own labels, and joins the other lines itself.
+                sections[-1].lines += lines
             else:
                 sections[-1].lines += unwrap(lines, wrapped=True)
         elif token.type == "tr_open":

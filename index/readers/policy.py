@@ -9,6 +9,7 @@ from index.law import Article, Law
 from index.readers.clutter import lines_without_page_headers
 from index.readers.openings import is_closed, leads_into_reference, parse_opening
 from index.readers.outline import Section
+from index.readers.provisions import collapse
 from index.readers.text import is_wrapped, read_lines, unwrap
 from index.structure import BULLET, ITEM_LABEL
 
@@ -29,7 +30,7 @@ Line = tuple[int, str]  # A heading's level, or 0 for any other line, and its wo
 def read_policy_text(text: str, levels: dict[str, int] | None = None) -> Law:
     """`levels` names the lines that are known to be headings."""
     underlined = _UNDERLINE.findall("\n".join(text.split("\r\n")))
-    levels = levels or {" ".join(line.split()): 1 + (mark == "-") for line, mark in underlined}
+    levels = levels or {collapse(line): 1 + (mark == "-") for line, mark in underlined}
     lines = lines_without_page_headers(text)
     return read_policy([(levels.get(line, 0), line) for line in lines], is_wrapped(lines))
 

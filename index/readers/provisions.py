@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from index.law import Article
+from index.readers.encoding import composed
 
 # Words that an amendment puts into another law are not in force where they are quoted.
 OMISSION = "[…]"
@@ -18,6 +19,11 @@ _HALF_BRACKETED = re.compile(r"^([a-z]{1,4})\) ")
 
 
 def collapse(text: str) -> str:
+    return composed(single_spaced(text))
+
+
+def single_spaced(text: str) -> str:
+    """All that is done to a publisher's XML, whose characters stay as they were published."""
     return " ".join(text.split())
 
 

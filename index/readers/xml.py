@@ -10,7 +10,13 @@ from lxml import etree
 from index.law import Article, Law
 from index.readers.dialects import BY_ROOT, Dialect, Element
 from index.readers.openings import parse_schedule
-from index.readers.provisions import OMISSION, collapse, join_lines, schedule_name, split_number
+from index.readers.provisions import (
+    OMISSION,
+    join_lines,
+    schedule_name,
+    single_spaced,
+    split_number,
+)
 from inference.errors import LawbotError
 
 _ROWS = {"tr", "row", "TableRow", "TableHeaderRow"}
@@ -75,7 +81,7 @@ def select(root: Element, path: str) -> list[Element]:
 
 
 def first_value(root: Element, *paths: str) -> str:
-    values = (collapse(str(root.xpath(f"string({path})"))) for path in paths)
+    values = (single_spaced(str(root.xpath(f"string({path})"))) for path in paths)
     return next(filter(None, values), "")
 
 
@@ -94,7 +100,7 @@ def _spell_out_layout(root: Element) -> None:
 
 
 def _text(element: Element | None) -> str:
-    return "" if element is None else collapse("".join(map(str, element.itertext())))
+    return "" if element is None else single_spaced("".join(map(str, element.itertext())))
 
 
 def _child(element: Element, names: set[str]) -> Element | None:
@@ -226,7 +232,7 @@ class _Lines:
 
     def _end_line(self) -> None:
         if self._words.strip():
-            self._lines.append(collapse(" ".join([*self._labels, self._words])))
+            self._lines.append(single_spaced(" ".join([*self._labels, self._words])))
             self._labels = []
         self._words = ""
 
