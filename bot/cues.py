@@ -1,6 +1,7 @@
 """Signs in a message that the loaded law may not be the whole story."""
 
 import re
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -19,11 +20,12 @@ _DEADLINE = re.compile(
     r"|been served|(?:me|us) to court|(?:have|got) court|deadline (?:is|ends|runs)"
     r"|(?:days?|hours?) (?:left|to (?:leave|respond|reply|answer|pay|move|get out|vacate))"
     rf"|(?:by|until|before|due|court|deadline) (?:is |on )?{_DAY})\b"
-    r"|裁判所(?:から|の(?:書類|手紙|通知|封筒))|訴状|呼出状|呼び出し状|支払督促|特別送達|答弁書|口頭弁論"
-    r"|(?:裁判|調停)の?(?:期日|が(?:あり|ある|始ま))|訴えられ|訴えると|(?:裁判|訴訟)を起こされ|差し?押さ?え(?:られ|の?通知|予告)"
-    r"|強制(?:執行|退去)|(?:立ち?退き?|退去)を(?:迫|求め)られ|(?:期限|締め?切り?)が(?:迫|近|今|明)"
-    r"|(?:今日|本日|明日|あした|明後日|今週|来週|今月|月末|[月火水木金土日]曜日?)[中末]?(?:まで|中に|が期限|が締|に?裁判)"
-    r"|あと\w{1,3}(?:日|時間)(?:しか|で)|日以内に(?:払え|出て|退去し[ろて])",
+    r"|裁判所(?:から|に呼|の(?:書類|手紙|通知|封筒))|訴状|呼出状|呼び出し状|支払督促|特別送達|答弁書|口頭弁論"
+    r"|(?:裁判|訴訟|調停)(?:の?期日|が(?:あり|ある|始ま)|中|になっ[たて]|になりまし)|訴えられ|訴え(?:てや)?ると"
+    r"|提訴され|執行官|追い出され|(?:裁判|訴訟)を起こされ|差し?押さ?え(?:られ|の?通知|予告)"
+    r"|強制(?:執行|退去)|(?:立ち?退き?|退去)(?:を迫られ|を求められ|の?通知)|(?:期限|締め?切り?)が(?:迫|近|今|明)"
+    r"|(?:今日|本日|明日|あした|明後日|今週|来週|今月|来月|月末|[月火水木金土日]曜日?)[中末]?(?:まで|中に|が期限|が締|[に、]?裁判)"
+    r"|あと\w{1,3}(?:日|時間)(?:しか|で)|(?:日|週間)以内に(?:払え|出て|退去し[ろて])",
     re.I,
 )
 # The detector reads Japanese only once a Japanese law is loaded. These need no model.
@@ -106,7 +108,7 @@ def _reach(jurisdiction: str) -> set[str]:
 
 
 def _countries(text: str) -> set[str]:
-    names, pattern = _places()
+    (names, pattern), text = _places(), unicodedata.normalize("NFKC", text)
     found = (
         re.sub(r"^in (?:the )?| law$", "", place.lower())
         for place in pattern.findall(re.sub(r"(?<=\b[A-Za-z])\.", "", text))

@@ -9,15 +9,22 @@ from contextlib import suppress
 
 from index.citations import Cited, resolve
 from index.law import Law, today
+from index.supplements import ERAS
 from inference.errors import LawbotError
 
+DAY = re.compile(
+    rf"(?<!\d)(?:({'|'.join(ERAS)})(元|\d\d?)|(\d{{4}}))[-/－／年](\d\d?)[-/－／月](\d\d?)(?!\d)日?"
+)
 _MOST_GAPS = 3
 
 
 def parse_day(text: str) -> str:
     day = unicodedata.normalize("NFKC", text.strip())
     with suppress(ValueError):
-        if re.fullmatch(r"\d{4}-?\d\d-?\d\d", day):
+        if match := DAY.fullmatch(day):
+            year = ERAS.get(match[1], 0) + int((match[2] or match[3]).replace("元", "1"))
+            return datetime.date(year, int(match[4]), int(match[5])).isoformat()
+        if re.fullmatch(r"\d{8}", day):
             return datetime.date.fromisoformat(day).isoformat()
     raise LawbotError(f"{text[:40]!r} is not a date. Write it as YYYY-MM-DD.")
 

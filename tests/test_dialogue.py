@@ -162,6 +162,9 @@ def test_a_new_subject_is_not_a_follow_up(housing):
         ("xyzzy", {}, "I may have missed it"),
         ("ok thanks", {}, "You're welcome"),
         ("can i talk to a person", {}, "I am a program"),
+        ("I am scared, I need to talk to someone", {}, "get help now"),
+        ("scared, thanks", {}, "get help now"),
+        ("😭", {}, "Tell me what happened"),
         ("Is this valid?", {"attachment": True}, "can't read pictures"),
         ("/frobnicate", {}, "I don't know /frobnicate"),
         ("x" * (MAX_MESSAGE + 1), {}, "I read up to 10,000"),
@@ -314,3 +317,9 @@ def test_a_private_choice_of_law_is_not_the_channels(settings):
     dialogue = Dialogue(settings)
     Talker(dialogue, "1", chat="channel").say("/use handbook")
     assert Talker(dialogue, "2", chat="channel", private=False).say(ROOF).outcome == "yes"
+
+
+def test_a_doubt_is_not_given_a_yes_of_its_own(housing):
+    person = Talker(housing)
+    headline = person.say(ROOF).text.partition("\n")[0]
+    assert person.say("really?").text.startswith(headline)

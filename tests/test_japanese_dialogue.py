@@ -199,6 +199,10 @@ def test_only_a_fragment_waits_for_the_rest(person):
         ("わからない", "unsure"),
         ("覚えていません", "unsure"),
         ("いいえ、しました", None),
+        ("いいえ、壊した", None),
+        ("はい、なかったです", None),
+        ("いいえ、なかった", "no"),
+        ("ｙｅｓ", "yes"),
         ("はい、でも口頭です", None),
         ("はい？", None),
         ("ありません", None),
@@ -240,7 +244,7 @@ def test_deadlines_places_and_dates():
     assert not mentions_deadline("時効の期限はいつですか")
     assert named_places("タイに住んでいて、東京の家を貸しています") == "Japan, Thailand"
     assert named_places("今日本当に、中国製のタイヤをアメリカ人から買った") == ""
-    assert earliest_time("平成３０年4月に契約し、2021年に解約") == ("2018-04-01", "平成３０年4月")
+    assert earliest_time("平成３０年4月に契約し、2021年に解約") == ("2018-04-01", "平成30年4月")
     assert earliest_time("三年前に貸した")[1] == "三年前"
     assert earliest_time("1990年生まれです。1か月前までに言うべきですか") is None
 
@@ -255,3 +259,70 @@ def test_the_official_civil_code_gets_the_warnings_of_its_translations():
     }
     law = replace(LENDING, articles=tuple(Article(*pair) for pair in texts.items()))
     assert "617" in recognise(law).notes_on(law)
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        *((words, "2018-04-01") for words in ("平成三十年四月", "H30年4月", "２０１８/４/１")),
+        *((words, "2018-04-01") for words in ("2018.4.1", "二〇一八年四月")),
+        *((words, "2023-06-16") for words in ("一昨年", "おととし", "２年程前")),
+        ("十五年前", "2010-06-15"),
+        ("1年半前", "2023-12-15"),
+        ("半年前", "2024-12-14"),
+        ("3週間前", "2025-05-25"),
+        ("2019年式の車", None),
+    ],
+)
+def test_a_time_is_seen_however_it_is_written(monkeypatch, words, day):
+    monkeypatch.setattr("bot.dating.today", lambda: "2025-06-15")
+    assert (earliest_time(f"{words}に借りました") or [None])[0] == day
+
+
+def test_a_country_stops_a_verdict_in_any_width(person):
+    assert [person.say(f"{at}で{REPAIR}").outcome for at in ("ｱﾒﾘｶ", "ＵＳＡ")] == ["unsure"] * 2
+
+
+def test_every_kind_of_urgency_has_its_japanese():
+    texts = ("裁判になりました", "提訴された", "裁判所に呼ばれた", "執行官が来る", "追い出されそう")
+    texts += ("立ち退きの通知が来た", "1週間以内に出て行け", "来月までに退去", "来週、裁判です")
+    assert [text for text in texts if not mentions_deadline(text)] == []
+
+
+def test_commands_are_taken_as_a_japanese_keyboard_types_them(person):
+    assert person.say("／ｈｅｌｐ").text == person.say("/help").text
+    assert "道具貸借法" in person.say("／ｕｓｅ\u3000ａｌｌ").text
+    for day in ("2020年4月1日", "令和２年４月１日", "2020/4/1"):
+        assert "2020-04-01" in person.say(f"/asof {day}").text
+    assert "2021-04-01" in person.say("asof 2021年4月1日", mentioned=True).text
+    assert "日付として読めません" in person.say("/asof 2020年2月30日").text
+    assert "比べられません" in person.say("/diff 道具貸借法1条 2020年4月1日から").text
+
+
+def test_the_checklist_cannot_be_read_backwards(holding):
+    # In Japan a tick may mark a wrong answer, and a clause's "not" comes last.
+    long = f"貸主が{'道具、農機、' * 20}倉庫の修理をしないとき"
+    text = f"{long}は、借主は、借主が道具を壊した場合を除き、貸借を解除することができる。"
+    person = holding(replace(LENDING, articles=(replace(LENDING.articles[0], text=text),)))
+    person.say("貸主が道具の修理をしない。貸借を解除できますか。")
+    lines = person.press("質問の意味が違います").text
+    assert re.search("^[?]【未確認】貸主が.*….*しないときは$", lines, re.M)
+    assert "例外「借主が道具を壊した場合」に" in lines
+    assert "✗【満たさない】貸主が" in person.press("はい").text
+
+
+def test_a_doubt_gets_the_same_answer_again(person):
+    person.say(REPAIR)
+    assert "「貸主は修理をします」は、そのとおりです。" in person.say("マジで？").text
+
+
+def test_a_blocked_translation_is_not_shown(holding, settings):
+    settings.home.mkdir()
+    (settings.home / "operator.toml").write_text('blocked = ["lending-en:1"]')
+    assert MEND not in holding(LENDING, TRANSLATION).say("/article lending:1").text
+
+
+def test_explain_does_not_open_a_blocked_article(holding, settings):
+    settings.home.mkdir()
+    (settings.home / "operator.toml").write_text('blocked = ["1"]')
+    assert "道具が故障" not in holding(LENDING).say("/explain 2条の2").text

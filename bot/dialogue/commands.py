@@ -76,7 +76,7 @@ def show_articles(visit: Visit, articles: Sequence[Cited]) -> Reply:
         block
         for cited in articles
         for block in full_text(cited, links, law_ids)
-        + counterparts(cited.passages, visit.laws)
+        + counterparts(cited.passages, visit.unblocked(cited.passages))
         + caveat_blocks(visit.edition, cited)
     ]
     return visit.show(blocks, (cited.law for cited in articles))

@@ -2,6 +2,7 @@
 
 import re
 import time
+import unicodedata
 
 from bot.conversations import Turn
 from bot.words import STOPS, word_count
@@ -31,8 +32,15 @@ _RESPONSES: dict[Response, str] = {
 }
 # A question, a "but", or a はい or いいえ that the verb after it contradicts.
 _NO_PLAIN_RESPONSE = re.compile(
-    r"[?？]$|\b(?:but|wait)\b|けど|けれど|でも|[すた]が|待って"
-    r"|^(?:はい|ええ|うん).*(?:ません|ない)|^(?:いい?え|いや).*(?<!違い)(?<!ちがい)(?:ました|ます)"
+    r"\?$|\b(?:but|wait)\b|けど|けれど|でも|[すた]が|待って"
+    r"|^(?:はい|ええ|うん).*(?:ません|ない|なかった)"
+    r"|^(?:いい?え|いや).*(?:(?<!違い)(?<!ちがい)ま(?:した|す)|(?<!なかっ)(?<!でし)た。?$)"
+)
+# A yes or no to "really?" would seem to confirm or withdraw the last answer, and do neither.
+_DOUBTS = re.compile(
+    r"(?:really|seriously|sure|for real"
+    r"|(?:本当|ほんとう?|マジ|まじ|確か|絶対)[にで]?(?:ですか)?)[?？!！]*",
+    re.I,
 )
 _SUPPOSES = re.compile(
     r"(?:(?:and|but|so|ok|okay),? )*(?:what if|even if|if|suppose|supposing) ", re.I
@@ -65,11 +73,11 @@ _LONGEST = 2000
 
 def typed_response(message: str) -> Response | None:
     """Yes, no or unsure, when that is all that the message says, perhaps with a short reason."""
-    text = message.lower().replace("’", "'").strip()
+    text = unicodedata.normalize("NFKC", message).lower().replace("’", "'").strip()
     asks = language_of(text).asks_something
     if word_count(text) > _FOLLOW_UP_WORDS or _NO_PLAIN_RESPONSE.search(text) or asks(text):
         return None
-    first, *rest = (_response(clause.strip()) for clause in re.split(r"[,.!、。！]", text))
+    first, *rest = (_response(clause.strip()) for clause in re.split(r"[,.!、。]", text))
     if "unsure" in (first, *rest):
         return "unsure"
     return first if set(rest) <= {first, None} else None
@@ -106,6 +114,8 @@ def _joined_to(earlier: str, message: str, age: float, found_law: bool) -> str:
         return f"{earlier}\n{message}"
     if not (found_law or story):
         return message
+    if _DOUBTS.fullmatch(message):
+        return earlier
     return _CARRY_ON[code_of(message)](earlier, message)
 
 

@@ -48,7 +48,7 @@ def picture(visit: Visit, turn: Turn) -> Reply:
 
 def _explained(visit: Visit, passages: Sequence[Passage]) -> Reply:
     first = passages[0]
-    blocks = explanation(visit.edition.library, passages)
+    blocks = explanation(visit.edition.library, passages, visit.edition.blocked)
     cited = Cited(first.law, first.article) if len(passages) > 1 else Cited.of(first)
     blocks += caveat_blocks(visit.edition, cited)
     turn = replace(visit.new_turn([first.law]), passages=(first.key,))

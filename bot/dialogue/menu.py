@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from unicodedata import normalize
 
 from bot.dialogue import citing, commands, defining, explaining, rights, versions
 from bot.dialogue.admin import ADMIN_COMMANDS
@@ -13,6 +14,7 @@ from bot.words import word_count
 from index.answer import MAX_QUESTION
 from index.citations import looks_like_citation
 from index.language import MAIN, code_of, understand
+from index.versions import DAY
 from inference.errors import LawbotError
 
 Handler = Callable[[Visit, str], Reply]
@@ -47,21 +49,22 @@ def _is_name(rest: str) -> bool:
     return word_count(rest) <= 3 and not re.match(r"(?:of|for|to|when|if|in|on|as)\b", rest)
 
 
-_COMMAND = re.compile(r"([/／]?)([A-Za-z_]{1,32})(?:\s+(.*))?", re.S)
+_COMMAND = re.compile(r"([/／]?)([A-Za-z_Ａ-Ｚａ-ｚ]{1,32})(?:\s+(.*))?", re.S)
 # Without a slash, a word opens a command only if what follows fits it: not "use of my land".
 _ARGUMENTS: dict[str, Callable[[str], object]] = {
     "explain": lambda rest: (
         looks_like_citation(rest) or (understand(rest).kind == "statement" and "?" not in rest)
     ),
     "diff": lambda rest: (
-        looks_like_citation(subject := versions.DAY.sub("", rest)) or word_count(subject) <= 1
+        looks_like_citation(subject := DAY.sub("", rest)) or word_count(subject) <= 1
     ),
     **dict.fromkeys(("search", "cite"), lambda rest: True),
     **dict.fromkeys(("rights", "duties", "define"), _is_name),
     "pin": lambda rest: "=>" in rest,
     "unpin": lambda rest: True,
     **dict.fromkeys(("article", "block", "unblock"), looks_like_citation),
-    **dict.fromkeys(("use", "asof", "trace", "verdicts"), lambda rest: word_count(rest) == 1),
+    **dict.fromkeys(("use", "trace", "verdicts"), lambda rest: word_count(rest) == 1),
+    "asof": lambda rest: word_count(rest) == 1 or DAY.fullmatch(rest),
 }
 
 
@@ -71,7 +74,8 @@ def command_of(incoming: Incoming) -> tuple[str, str]:
     match = _COMMAND.fullmatch(text)
     if not match:
         return "", text
-    name, rest = match[2].lower(), match[3] or ""
+    name, rest = normalize("NFKC", match[2]).lower(), match[3] or ""
+    rest = normalize("NFKC", rest) if name in ("use", "asof") else rest
     if match[1] and name == "ask":
         return "", rest
     known = name in HANDLERS or name in ADMIN_COMMANDS

@@ -104,8 +104,9 @@ def answer(visit: Visit, query: Query, last: Turn | None, remark: str = "") -> R
         # The earlier question has had its answer.
         result = replace(result, question=replace(result.question, others=()))
         advice = replace(advice, answer=result)
-    blocks = answer_blocks(advice, laws, edition.operator, edition.library.glossary, visit.laws)
     passages = [evidence.passage for evidence in result.evidence]
+    visible = visit.unblocked(passages)
+    blocks = answer_blocks(advice, laws, edition.operator, edition.library.glossary, visible)
     others = [*(evidence.passage for evidence in advice.also), *result.others]
     turn = replace(
         visit.new_turn(passage.law for passage in passages + others),

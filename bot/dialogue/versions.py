@@ -13,10 +13,9 @@ from bot.wording import tr, tr_filled
 from index.changes import compare
 from index.citations import Cited
 from index.law import today
-from index.versions import parse_day
+from index.versions import DAY, parse_day
 from inference.errors import LawbotError
 
-DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _TODAY = ("today", "now", "off", "今日", "現在")
 
 
@@ -44,12 +43,11 @@ def moved_to(visit: Visit, day: str) -> Visit:
 
 
 def diff(visit: Visit, text: str) -> Reply:
-    days = [parse_day(day) for day in DAY.findall(text)] or [visit.as_of]
+    days = [parse_day(day[0]) for day in DAY.finditer(text)] or [visit.as_of]
     if len(days) > 2:
         raise LawbotError(tr("Send /diff with a law or an article, and up to two dates."))
-    subject = " ".join(re.sub(rf"(?:\b(?:from|since|to|and) )?{DAY.pattern}", "", text).split())
-    if not subject:
-        subject = _last_cited(visit)
+    dated = rf"(?:\b(?:from|since|to|and) )?{DAY.pattern}(?:から|まで|と)?"
+    subject = " ".join(re.sub(dated, "", text).split()) or _last_cited(visit)
     try:
         comparison = compare(visit.versions.only([x.id for x in visit.laws_in_use]), subject, *days)
     except LawbotError:

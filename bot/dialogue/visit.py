@@ -76,6 +76,11 @@ class Visit:
         law_ids = {law_id for law_id, _, _ in turn.passages} or turn.laws
         return [law for law in self.edition.laws(law_ids) if law.date == turn.laws[law.id]]
 
+    def unblocked(self, passages: Sequence[Passage]) -> list[Law]:
+        """The laws that may give a translation of the first of these."""
+        numbers, blocked = [p.article.number for p in passages[:1]], self.edition.blocked
+        return [law for law in self.laws if not any((law.id, n) in blocked for n in numbers)]
+
     def spelt(self, hint: str) -> str:
         """Slack reserves most command names, so there they follow /lawbot."""
         return (

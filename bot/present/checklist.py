@@ -7,10 +7,16 @@ from bot.reply import Block
 from bot.wording import tr
 from bot.words import shortened
 from index.answer import Answer, Check
+from index.language import code_of
 from inference.limits import figure_for
 
 _MOST_CHECKS = 6
 _SIGNS = {"met": "✓ ", "unmet": "✗ ", "unknown": "? "}
+_LONGEST, _KEPT_END = 110, 30
+# Within "the exception “…”", these would turn the meaning round.
+_EXCEPTING = re.compile(
+    r"^(?:unless|except(?: for)?|excluding|other than) |を除(?:き|いて|く(?:ほか)?)は?$", re.I
+)
 
 
 def checklist(answer: Answer) -> Iterator[Block]:
@@ -30,13 +36,16 @@ def by_figure(check: Check) -> bool:
 
 
 def _line(check: Check, answer: Answer) -> str:
-    words = shortened(re.sub(r"^[Uu]nless ", "", check.condition.text), 110)
+    words = _EXCEPTING.sub("", check.condition.text) if check.exception else check.condition.text
+    # A Japanese clause has its verb and its "not" at the end.
+    end = words[-_KEPT_END:] * (len(words) > _LONGEST and code_of(words) == "ja")
+    words = shortened(words, _LONGEST - len(end)) + end
     if check.exception:
         line = _exception_line(check, words, answer.outcome == "excepted")
     elif check.assumed and not by_figure(check):
         line = tr("~ I assumed: ") + words
     else:
-        line = _SIGNS[check.state] + words
+        line = tr(_SIGNS[check.state]) + words
     if by_figure(check) and (figure := figure_for(check.condition, answer.question)):
         line += tr(" (assumed from “{figure}” in your message)", figure=figure.words)
     return line

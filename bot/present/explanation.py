@@ -1,6 +1,6 @@
 """A provision with its parts marked, and laid out as a rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from bot.present.layout import Row, keyword_shown, layout, with_borrowed
 from bot.present.provisions import glosses, legend, marked, not_in_force, seen_from, source
@@ -17,15 +17,18 @@ _INDENT = "   "
 # Characters of other provisions quoted under one paragraph. The rest are named.
 _ROOM_TO_OPEN = 1200
 _MOST_OPENED, _MOST_NAMED = 3, 12
+Blocked = Collection[tuple[str, str]]
 
 
-def explanation(library: Library, passages: Sequence[Passage]) -> list[Block]:
-    """Outside a conversation, in the law's own language."""
+def explanation(
+    library: Library, passages: Sequence[Passage], blocked: Blocked = ()
+) -> list[Block]:
+    """Outside a conversation, in the law's own language. A `blocked` article is only named."""
     with speaking(spoken(passages[0].law.language)):
-        return _explanation(library, passages)
+        return _explanation(library, passages, blocked)
 
 
-def _explanation(library: Library, passages: Sequence[Passage]) -> list[Block]:
+def _explanation(library: Library, passages: Sequence[Passage], blocked: Blocked) -> list[Block]:
     blocks: list[Block] = []
     shown = {passage.key for passage in passages}
     for passage in passages:
@@ -39,7 +42,7 @@ def _explanation(library: Library, passages: Sequence[Passage]) -> list[Block]:
             blocks.append(not_in_force())
         elif library.serves(passage.law):
             blocks += _as_text(rule_rows(library, passage, passages))
-            blocks += _opened(library, passage, shown)
+            blocks += _opened(library, passage, shown, blocked)
     if not library.serves(passages[0].law):
         blocks.append(Block(tr("I can't mark laws in this language.")))
     spans = [span for passage in passages for span in library.spans(passage)]
@@ -84,7 +87,9 @@ def _as_text(rules: Sequence[Sequence[Row]]) -> Iterator[Block]:
         yield Block(text[:-1], marks=tuple(marks))
 
 
-def _opened(library: Library, passage: Passage, shown: set[tuple[str, str, int]]) -> list[Block]:
+def _opened(
+    library: Library, passage: Passage, shown: set[tuple[str, str, int]], blocked: Blocked
+) -> list[Block]:
     """The provisions that change this one, then those that it refers to. Each is shown once."""
 
     def name(other: Passage) -> str:
@@ -102,7 +107,11 @@ def _opened(library: Library, passage: Passage, shown: set[tuple[str, str, int]]
         if other.key in shown:
             continue
         shown.add(other.key)
-        if len(other.text) <= room and len(blocks) < 2 * _MOST_OPENED:
+        if (
+            len(other.text) <= room
+            and len(blocks) < 2 * _MOST_OPENED
+            and other.key[:2] not in blocked
+        ):
             room -= len(other.text)
             blocks += [bold(heading), Block(other.text, "quote")]
         else:
