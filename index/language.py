@@ -31,6 +31,7 @@ _KANA_OR_KANJI = re.compile(r"[\u3041-\u30ff\u4e00-\u9fff\uff66-\uff9f]")
 _LATIN = re.compile(r"[A-Za-z]")
 # More kanji than this without any kana are Chinese.
 _KANJI_ALONE = 24
+_ONLY_CHINESE = re.compile("[吗嗎们們这這么麼你呢]|^我(?!慢)")
 
 
 class Splitter(Protocol):
@@ -107,7 +108,7 @@ def code_of(text: str) -> str:
     if text.isascii() or not _KANA_OR_KANJI.search(text):
         return "en"
     size = len(_KANA_OR_KANJI.findall(text))
-    japanese = size <= _KANJI_ALONE or _KANA.search(text)
+    japanese = _KANA.search(text) or (size <= _KANJI_ALONE and not _ONLY_CHINESE.search(text))
     return "ja" if japanese and 3 * size > len(_LATIN.findall(text)) else "en"
 
 

@@ -326,3 +326,21 @@ def test_explain_does_not_open_a_blocked_article(holding, settings):
     settings.home.mkdir()
     (settings.home / "operator.toml").write_text('blocked = ["1"]')
     assert "道具が故障" not in holding(LENDING).say("/explain 2条の2").text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "修理は貸主か借主ですか",
+        "貸主が修理するか借主が修理するか？",
+        "修理は貸主or借主？",
+        "貸主は修理しないかしら",
+        "ギリシャで借りました。貸主は修理をしますか。",
+    ],
+)
+def test_no_verdict_where_it_would_mislead(person, question):
+    assert person.say(f"道具が故障しました。{question}").outcome == "unsure"
+
+
+def test_short_chinese_is_not_read_as_japanese(person):
+    assert person.say("道具故障，貸主修理吗？").outcome not in ("yes", "no")

@@ -107,7 +107,8 @@ class Dialogue:
         visit, advice, urgent = self._ask(row, person)
         with speaking(language_for(visit.incoming)):
             operator, glossary = visit.edition.operator, visit.edition.library.glossary
-            blocks = answer_blocks(advice, visit.laws, operator, glossary)
+            visible = visit.unblocked([each.passage for each in advice.answer.evidence])
+            blocks = answer_blocks(advice, visit.laws, operator, glossary, visible)
             return [*(urgent.blocks if urgent else ()), *blocks, Block(tr(DISCLAIMER), "small")]
 
     def home(self, person: Person) -> Reply:

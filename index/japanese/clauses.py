@@ -19,7 +19,7 @@ POINTS_BACK = re.compile(
 
 _JUDGMENT = re.compile(
     "正当な(?:理由|事由)|やむを得ない|相当(?!する|額)|合理的|重大な(?:過失|事由)|著し[いく]|軽微|不当|濫用"
-    "|社会通念|特別の事情|公の秩序|善良の風俗|不相当"
+    "|社会通念|特別の事情|公の秩序|善良の風俗|不相当|正当な利益|重要な|過分|過大|不合理"
 )
 _PROVISO = re.compile("(?:ただし|但し)、?")
 # These say how far the effect goes, not when it arises, so they stay with it.
