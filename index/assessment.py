@@ -19,6 +19,7 @@ from inference.follow_up import Exchange, with_history
 from inference.question import Question
 from inference.reader import MarkedPassage, Reading
 
+_SHORT_ARTICLE_TOKENS = 90
 _USUAL_TOKENS = 150
 _MOST_TOKENS = 330
 _MOST_READINGS = 3
@@ -178,11 +179,16 @@ def _read(library: Library, question: Question, hit: Hit, given: Sequence[Hit]) 
         *own,
         *library.changed_by(lead),
     ]
-    passages += [p for each in given for p in each.passages[1:]] or hit.contenders
     reader = library.models.reader
+
+    def size(texts: Sequence[Passage]) -> int:
+        return sum(len(reader.tokenizer.encode(passage.text)) for passage in texts)
+
+    # A paragraph is understood better beside the one that it contrasts with, but time is short.
+    whole = given or [hit] * (size(hit.passages) <= _SHORT_ARTICLE_TOKENS)
+    passages += [p for each in whole for p in each.passages[1:]] or hit.contenders
     needed = [lead, *leaned_on[:2], *(p for other in also for p in other.passages)]
-    size = sum(len(reader.tokenizer.encode(passage.text)) for passage in needed)
-    budget = min(max(size, _USUAL_TOKENS), _MOST_TOKENS)
+    budget = min(max(size(needed), _USUAL_TOKENS), _MOST_TOKENS)
     premise = select_premise(reader.tokenizer, question, passages, budget)
     return (
         Candidate(hit, premise, reader.read(premise.texts, premise.facts, question.claim))
