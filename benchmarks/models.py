@@ -23,15 +23,17 @@ def tagger(models: Models) -> None:
         print(f"tagger, {name}: {len(texts) / (time.perf_counter() - started):.0f} a second")
 
 
-def emergencies(models: Models) -> None:
+def emergencies(models: Models, prefix: str = "") -> None:
+    own = messages(f"{prefix}test")
+    ordinary = own_questions(f"{prefix}test", f"{prefix}test-left-out")
     groups = {
-        "urgent messages": [text for text, urgent in messages("test") if urgent],
-        "look-alikes": [text for text, urgent in messages("test") if not urgent],
-        "ordinary questions": [row.text for row in own_questions("test", "test-left-out")],
+        "urgent messages": [text for text, urgent in own if urgent],
+        "look-alikes": [text for text, urgent in own if not urgent],
+        "ordinary questions": [row.text for row in ordinary],
     }
     for name, texts in groups.items():
         print(
-            f"alarms on {name}:",
+            f"{prefix}alarms on {name}:",
             summary([models.emergency.score(models.encoder, text) > 0 for text in texts]),
         )
 
@@ -40,3 +42,4 @@ if __name__ == "__main__":
     shipped = Models(SHIPPED)
     tagger(shipped)
     emergencies(shipped)
+    emergencies(Models(SHIPPED / "ja"), "ja-")

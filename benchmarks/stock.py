@@ -26,7 +26,6 @@ from index.library import Library
 from index.ngrams import NgramIndex, NgramOptions
 from inference.bundle import SHIPPED
 from inference.models import Models
-from inference.reader import Reader
 from inference.runtime import cache_folder
 from training.evaluation.cases import default_files, read_cases
 from training.evaluation.run import summary
@@ -66,21 +65,23 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, result
 
 
-def time_readings(reader: Reader) -> list[float]:
-    """A list that gets the seconds of each reading from now on."""
-    read, readings = reader.read, []
+def time_calls(owner: object, method: str, spent: list[float]) -> None:
+    """From now on each call adds its seconds to `spent`. A second call would find a cache."""
+    call = getattr(owner, method)
 
-    def timed_read(*pair: Any) -> Any:
-        seconds, reading = timed(partial(read, *pair))
-        readings.append(seconds)
-        return reading
+    def timed_call(*arguments: Any) -> Any:
+        seconds, result = timed(partial(call, *arguments))
+        spent.append(seconds)
+        return result
 
-    vars(reader)["read"] = timed_read
-    return readings
+    setattr(owner, method, timed_call)
 
 
 def main(library: Library, stock: Stock) -> None:
-    readings = time_readings(library.models.reader)
+    parts: dict[str, list[float]] = {"search": [], "reading": []}
+    time_calls(library.models.encoder, "encode", parts["search"])
+    time_calls(library.searcher, "search", parts["search"])
+    time_calls(library.models.reader, "read", parts["reading"])
     systems = {"stock": stock.lean, "lawbot": lambda text: counsel.ask(library, Query(text)).lean}
     for lean in systems.values():
         lean("A minor may rescind a contract.")
@@ -88,17 +89,16 @@ def main(library: Library, stock: Stock) -> None:
         cases = [case for case in read_cases(path) if case.answer in ("yes", "no")]
         seconds, right = defaultdict(list), defaultdict(list)
         for case in cases:
-            readings.clear()
+            for spent in parts.values():
+                spent.clear()
             for name, lean in systems.items():
                 taken, given = timed(partial(lean, case.text))
                 seconds[name].append(taken)
                 right[name].append(given == case.answer)
-            searching, _ = timed(partial(counsel.search, library, case.text))
-            seconds["search"].append(searching)
-            seconds["reading"].append(sum(readings))
-            seconds["checklist and the rest"].append(
-                seconds["lawbot"][-1] - searching - sum(readings)
-            )
+            for name, spent in parts.items():
+                seconds[name].append(sum(spent))
+            rest = seconds["lawbot"][-1] - sum(map(sum, parts.values()))
+            seconds["checklist and the rest"].append(rest)
         medians = {name: round(statistics.median(own), 3) for name, own in seconds.items()}
         print(path.name, "median seconds:", medians)
         print("  times faster:", round(medians["stock"] / medians["lawbot"], 1))

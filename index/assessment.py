@@ -30,9 +30,12 @@ _ALSO_RELEVANT = 0.25
 
 @dataclass(frozen=True)
 class Candidate:
+    """`reading` takes in the stance of `second`, where the language has a second reader."""
+
     hit: Hit
     premise: Premise
     reading: Reading
+    second: Reading | None = None
 
     @property
     def marked(self) -> list[tuple[Passage, int, MarkedPassage]]:
@@ -43,10 +46,6 @@ class Candidate:
             key=lambda pair: -pair[1].relevance - (pair[0].passage.key == self.hit.passage.key),
         )
         return [(excerpt.passage, excerpt.start, marked) for excerpt, marked in ranked]
-
-    @property
-    def relevance(self) -> float:
-        return max(passage.relevance for passage in self.reading.passages)
 
 
 @dataclass(frozen=True)
@@ -138,7 +137,7 @@ def assess(library: Library, question: Question, hits: Sequence[Hit], given: boo
         if candidate is None:
             break
         read[rank] = candidate
-        scores[rank] += weight * candidate.relevance
+        scores[rank] += weight * candidate.reading.relevance
     if not read:
         return Assessment(question, tuple(hits), None, 0.0, given)
     best = max(read, key=scores.__getitem__)
@@ -164,7 +163,7 @@ def _seconded(library: Library, question: Question, candidate: Candidate) -> Can
     if premise is None or not premise.complete:
         return replace(candidate, premise=replace(candidate.premise, complete=False))
     opinion = reader.read(premise.texts, premise.facts, question.claim)
-    return replace(candidate, reading=candidate.reading.seconded(opinion))
+    return replace(candidate, reading=candidate.reading.seconded(opinion), second=opinion)
 
 
 def _read(library: Library, question: Question, hit: Hit, given: Sequence[Hit]) -> Candidate | None:

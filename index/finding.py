@@ -100,7 +100,7 @@ class Finding:
     def signals(self) -> dict[str, float]:
         stance, best = self.candidate.reading.stance, self.assessment.hits[0]
         yes, depends, no = (math.log(stance[name] + 1e-6) for name in ("yes", "depends", "no"))
-        question = self.assessment.question
+        question, second = self.assessment.question, self.candidate.second
         signals = {
             "best_meaning": max(hit.signals["meaning"] for hit in self.assessment.hits),
             "best_words": best.signals["words"],
@@ -108,11 +108,13 @@ class Finding:
             "familiar": float(self.candidate.hit.signals["article_asked"] > 0),
             "meaning": self.candidate.hit.signals["meaning"],
             "share": _log_odds(self.assessment.share),
-            "relevance": self.candidate.relevance,
+            "relevance": self.candidate.reading.relevance,
             "statement": float(question.kind == "statement"),
             "margin": min(abs(yes - no), 8),
             "decided": min(max(yes, no) - depends, 6),
             "sure": min(_log_odds(stance[self.lean]), 6),
+            "second_sure": _log_odds(second.stance[self.lean]) if second else 0.0,
+            "second_relevance": second.relevance if second else 0.0,
             "says_yes": float(self.lean == "yes"),
             "length": math.log(len(f"{question.facts} {question.claim}".split())),
             "consistent": float(self.consistent),

@@ -77,7 +77,7 @@ class Searcher:
             for holding, positions in passages.parts
             if len(positions) and not holding.pending
         ]
-        self.vectors = Vectors(parts, len(passages))
+        self._vectors = Vectors(parts, len(passages))
         self._orders = range(2, options.ngrams.order + 1)
         self._phrases = self._scorer("phrases")
         self._words = self._scorer("words"), self._scorer("article_words")
@@ -102,13 +102,13 @@ class Searcher:
         sparse = self._sparse_signals(self._terms(text))
         found = _highest(sparse.sum(axis=0), np.flatnonzero(allowed), _CANDIDATES)
         if vector is not None:
-            found = np.append(found, self.vectors.nearest(vector, _CANDIDATES, allowed))
+            found = np.append(found, self._vectors.nearest(vector, _CANDIDATES, allowed))
         # An article is read as a whole, so each candidate brings its other paragraphs.
         candidates = np.flatnonzero(np.isin(self._articles, self._articles[found]) & allowed)
         if vector is None:
             meaning = np.zeros(len(candidates), np.float32)
         else:
-            meaning = self.vectors.cosines(vector, candidates)
+            meaning = self._vectors.cosines(vector, candidates)
         return candidates, np.column_stack([meaning, sparse[:, candidates].T])
 
     def _scorer(self, name: str) -> Scorer:

@@ -57,6 +57,10 @@ class Reading:
     direction: float
     passages: tuple[MarkedPassage, ...]
 
+    @property
+    def relevance(self) -> float:
+        return max(passage.relevance for passage in self.passages)
+
     def seconded(self, other: "Reading") -> "Reading":
         """With the mean of both readers' log-odds, so that it is sure only where they agree."""
         logits = np.log([[each.stance[name] + 1e-9 for name in STANCES] for each in (self, other)])

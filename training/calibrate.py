@@ -1,5 +1,6 @@
 """Fit a bundle's fusion, gates and thresholds on questions that training never saw."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,8 +23,10 @@ from training.bundles import update_manifest
 from training.evaluation.cases import Case
 from training.evaluation.measures import holds, is_gold
 
-# Above the .95 that is promised, since real questions are harder than written ones.
-_QUESTION_PRECISION, _STATEMENT_PRECISION = 0.96, 0.955
+log = logging.getLogger(__name__)
+
+_STATEMENT_PRECISION = 0.955
+_NEVER = 0.9999
 _QUOTE_PRECISION = 0.93
 _DIRECTION_PRECISION = 0.95
 _WRONGLY_REFUSED = 0.015
@@ -88,7 +91,9 @@ def read_all(libraries: Mapping[str, Library], cases: Sequence[Case]) -> list[Se
     return seen
 
 
-def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
+def fit_gates(seen: Sequence[Seen], folder: Path, precision: float) -> None:
+    """`precision` is the share of the verdicts on questions that must be right."""
+
     def on_article(case: Case, finding: Finding) -> bool:
         return is_gold(case, finding.passage)
 
@@ -113,7 +118,8 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
 
     uncovered = _Fit(rows, search, lambda case, _: case.answer == "unknown")
     lean = _Fit(decidable, reading, lambda case, f: f.lean == case.answer)
-    doubts = (*reading, "missing", "sure", "says_yes", "length", "relevance")
+    doubts: tuple[str, ...] = (*reading, "missing", "sure", "says_yes", "length", "relevance")
+    doubts += ("second_sure", "second_relevance") * any(f.candidate.second for _, f in polar)
     verdict = _Fit(polar, doubts, lambda c, f: f.lean == c.answer and on_article(c, f))
     depends = _Fit(
         polar, (*reading, "missing"), lambda c, f: c.answer == "depends" and on_article(c, f)
@@ -133,7 +139,7 @@ def fit_gates(seen: Sequence[Seen], folder: Path) -> None:
             np.quantile(uncovered.chances[~uncovered.labels], 1 - _WRONGLY_REFUSED)
         ),
         lean=lean.gate(0.5),
-        verdict=_verdict_gate(verdict, polar),
+        verdict=_verdict_gate(verdict, polar, precision),
         depends=depends.gate(np.quantile(depends.chances[yes_or_no], 1 - _NEEDLESS_DEPENDS)),
         quote=quote.gate(_precise_from(quote.chances, quote.labels, _QUOTE_PRECISION, never=1)),
         direction=_direction_threshold(
@@ -161,17 +167,20 @@ class _Fit:
         return Gate(weights=self._weights, bias=self._bias, threshold=round(float(threshold), 4))
 
 
-def _verdict_gate(fit: _Fit, rows: Sequence[tuple[Case, Finding]]) -> Gate:
+def _verdict_gate(fit: _Fit, rows: Sequence[tuple[Case, Finding]], precision: float) -> Gate:
     """Questions and statements must each be precise. The gap between them becomes a weight."""
     right = np.array([finding.lean == case.answer for case, finding in rows])
     statements = np.array([finding.signals["statement"] > 0 for _, finding in rows])
-    for_questions, for_statements = (
-        _precise_from(fit.chances[among], right[among], precision, never=0.9999)
-        for among, precision in (
-            (~statements, _QUESTION_PRECISION),
-            (statements, _STATEMENT_PRECISION),
-        )
-    )
+
+    def threshold(name: str, among: np.ndarray, wanted: float) -> float:
+        lowest = _precise_from(fit.chances[among], right[among], wanted, _NEVER)
+        passed = right[among & (fit.chances >= lowest)]
+        report = "Of %d %s, %d pass the verdict gate, and %d of those are right."
+        log.info(report, among.sum(), name, len(passed), passed.sum())
+        return lowest
+
+    for_questions = threshold("questions", ~statements, precision)
+    for_statements = threshold("statements", statements, _STATEMENT_PRECISION)
     gate = fit.gate(for_questions)
     gate.weights["statement"] += round(float(logit(for_questions) - logit(for_statements)), 4)
     return gate

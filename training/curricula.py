@@ -25,6 +25,8 @@ class Curriculum:
     encoder: Base
     reader: Base
     reader_rate: float
+    # The share of calibration's verdicts on questions that must be right.
+    precision: float
     # Some of this law's articles are kept for calibration, and its questions' words are shipped.
     main_law: str
     questions: Callable[[], list[Labelled]]
@@ -41,6 +43,8 @@ ENGLISH = Curriculum(
     encoder=MINILM,
     reader=DEBERTA,
     reader_rate=3e-4,
+    # Above the .95 that is promised, since real questions are harder than written ones.
+    precision=0.96,
     main_law="jp-civil-2020",
     questions=searchable_questions,
     borrowed=list,
@@ -59,6 +63,8 @@ JAPANESE = Curriculum(
         revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
     reader_rate=6e-4,
+    # Its margin is that no calibration row is on an article that the readers trained on.
+    precision=0.95,
     main_law=japanese_data.CIVIL_CODE,
     questions=japanese_data.questions,
     borrowed=japanese_data.english_questions,

@@ -17,6 +17,8 @@ from training.statutes import OWN_RULES, statute
 
 CIVIL_CODE = "ja-civil"
 
+# The answers of the other rows may rest on more than the statute's words.
+_READ = ("ja-train*", "ja-search*")
 _NEWER, _OLDER = "jp-civil-2020", "jp-civil-old"
 # Only the older translation has the parts on family and succession.
 _FAMILY = range(725, 1028)
@@ -28,7 +30,7 @@ _WRONG_SHARE = 0.5
 
 
 def questions() -> list[Labelled]:
-    return own_questions("ja-train*", "ja-search*")
+    return own_questions(*_READ, "ja-asked*")
 
 
 def english_questions() -> list[Labelled]:
@@ -49,7 +51,7 @@ def english_questions() -> list[Labelled]:
 
 def examples(tokenizer: Tokenizer) -> Iterator[Example]:
     """Near misses are found by words, so that no trained encoder is needed."""
-    rows = [row for row in questions() if not _kept_for_calibration(row)]
+    rows = [row for row in own_questions(*_READ) if not _kept_for_calibration(row)]
     search = WordSearch(statute(name) for name in sorted({row.law for row in rows}))
     for row in rows:
         chooser = random.Random(f"wrong {row.text}")

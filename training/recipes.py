@@ -135,7 +135,8 @@ class Workshop:
             cases[::3] = [replace(case, law=case.law + _AS_NEW) for case in cases[::3]]
         names = {case.law for case in cases}
         calibrate.fit_fusion(self._libraries(names), cases, self._folder)
-        calibrate.fit_gates(calibrate.read_all(self._libraries(names), cases), self._folder)
+        seen = calibrate.read_all(self._libraries(names), cases)
+        calibrate.fit_gates(seen, self._folder, self._curriculum.precision)
 
     def _libraries(self, names: set[str]) -> dict[str, Library]:
         models, libraries = Models(self._root), {}

@@ -77,6 +77,8 @@ def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
 
 
 def _case(row: dict[str, Any]) -> Case:
+    if not isinstance(row["text"], str) or not isinstance(row["articles"], list):
+        raise TypeError
     articles = tuple(map(str, row["articles"]))
     return Case(
         row["text"],
