@@ -1,4 +1,4 @@
-"""A country's law on one machine: the figures of docs/scale.md.
+"""A country's law on one machine.
 
 Times are given as CPU and wall seconds. Each part keeps its files in --folder.
 
@@ -24,7 +24,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import islice
@@ -68,7 +68,8 @@ class RandomVectors:
 
 
 class NoTags:
-    tasks = frozenset[str]()
+    def __init__(self, tasks: Collection[str]) -> None:
+        self.tasks = tasks
 
     def parts(self, task: str, sentences: Sequence[str]) -> list[tuple[()]]:
         return [()] * len(sentences)
@@ -76,8 +77,9 @@ class NoTags:
 
 @contextmanager
 def stand_ins(settings: Settings) -> Iterator[None]:
-    encoder = RandomVectors(len(Models(settings.bundle).encoder.encode("size")))
-    with patch.object(Models, "encoder", encoder), patch.object(Models, "tagger", NoTags()):
+    real = Models(settings.bundle)
+    encoder, tagger = RandomVectors(len(real.encoder.encode("size"))), NoTags(real.tagger.tasks)
+    with patch.object(Models, "encoder", encoder), patch.object(Models, "tagger", tagger):
         yield
 
 
@@ -225,7 +227,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "lawbot-scale")
     parser.add_argument("--real", action="store_true", help="for build")
-    parser.add_argument("--seconds", type=float, default=110, help="of CPU time, for recall")
+    parser.add_argument("--seconds", type=float, default=330, help="of CPU time, for recall")
     options = parser.parse_args()
     parts[options.part](options)
 

@@ -34,10 +34,6 @@ class Nearest:
         _, (found,) = self._index.search(vector[None], count, params=within)
         return found[found >= 0]
 
-    def cosines(self, vector: Floats, positions: NDArray[np.int64]) -> Floats:
-        cosines: Floats = self._index.reconstruct_batch(positions) @ vector
-        return cosines
-
 
 def _gpu_copy(index: faiss.Index) -> faiss.Index:
     if not faiss.get_num_gpus():

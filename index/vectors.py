@@ -68,7 +68,8 @@ class Vectors:
         return best
 
     def cosines(self, vector: Floats, positions: Positions) -> Floats:
-        cosines: Floats = self._at(positions) @ vector
+        # A matrix product would wake BLAS's threads, which then spin against FAISS's and ONNX's.
+        cosines: Floats = np.vecdot(self._at(positions), vector)
         return cosines
 
     def _at(self, positions: Positions) -> Floats:

@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from inference.errors import LawbotError
+from training.evaluation.cases import read_cases
+
 COLIEE = """<dataset>
 <pair id="a" {}><t1>(Repairs)
 Article 1
@@ -134,6 +137,12 @@ def test_eval_gives_intervals_and_lists_what_was_lost(loaded, tmp_path):
     assert "lost top 1: Must the landlord" in loaded(
         "eval", "q.jsonl", "--tfidf", "--signals", "words,phrases"
     )
+
+
+def test_eval_names_a_row_that_has_no_text(tmp_path):
+    (tmp_path / "q.jsonl").write_text(json.dumps({"text": None, "articles": ["1"]}))
+    with pytest.raises(LawbotError, match="line 1: a row needs"):
+        read_cases(tmp_path / "q.jsonl")
 
 
 def test_eval_reads_coliee_and_never_scores_a_missing_label_as_no(loaded, tmp_path):
