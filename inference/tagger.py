@@ -34,7 +34,7 @@ class Graph(Protocol):
 
 
 class Tagger:
-    def __init__(self, graph: Graph, batch_tokens: int = 400) -> None:
+    def __init__(self, graph: Graph, batch_tokens: int = 1536) -> None:
         self._graph, self._batch_tokens = graph, batch_tokens
         _, transitions, described = graph.run(
             token_ids=[[0, 0]], word_starts=[[1]], features=[[[0] * MOST_FEATURES]]

@@ -154,7 +154,7 @@ UNREAD_GERMAN = "is in German, which I can't read"
         ("Müssen Kündigungen bei meiner Wohnung schriftlich sein?", "mietg", UNREAD_GERMAN),
         ("Kündigungen", "mietg", UNREAD_GERMAN),
         ("What is a Kündigung?", "mietg", UNREAD_GERMAN),
-        ("敷金はいつ戻りますか", "chintai", "日本語の法令で、それを読むモデルがありません"),
+        ("敷金はいつ戻りますか", "chintai", "日本語の法令のため、内容を読み取れません"),
     ],
 )
 def test_another_language_is_searched_by_its_words_and_not_judged(holding, message, law, caution):
