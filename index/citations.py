@@ -70,6 +70,11 @@ def cites_one_of(text: str, laws: Collection[Law]) -> bool:
     return match is not None and any(_names(_name(match), law) for law in laws)
 
 
+def resolve_if_citation(text: str, laws: Collection[Law]) -> Cited | None:
+    """None for a sentence, where a command takes either."""
+    return resolve(text, laws) if looks_like_citation(text) else None
+
+
 def resolve(text: str, laws: Collection[Law]) -> Cited:
     """Never a guess: a citation of a law that isn't loaded, or of several, is an error."""
     exact = _by_heading(_plain(text), laws) or _in_a_schedule(text, laws)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from index.answer import spans_as_json
-from index.citations import looks_like_citation, resolve
+from index.citations import resolve_if_citation
 from index.clauses import Clause, clauses_of
 from index.computed import tag_passage
 from index.counsel import checked
@@ -22,8 +22,8 @@ Tagged = Sequence[tuple[Passage, Sequence[Span]]]
 
 def explained(library: Library, subject: str) -> dict[str, Any]:
     """A citation's or a pasted text's spans and links, as `explain --json` prints them."""
-    if looks_like_citation(subject):
-        passages = resolve(subject, library.laws.values()).passages
+    if cited := resolve_if_citation(subject, library.laws.values()):
+        passages = cited.passages
         start = passages[0].paragraph.start
         text = passages[0].article.text[start : passages[-1].paragraph.end]
         tagged: Tagged = [(passage, library.spans(passage)) for passage in passages]

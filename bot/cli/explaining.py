@@ -41,24 +41,21 @@ def explain(
     from bot.present.illustration import illustration, pasted_illustration
     from bot.safeguards import warned
     from bot.settings import load_settings
-    from index.citations import Cited, looks_like_citation, resolve
+    from index.citations import resolve_if_citation
     from index.explain import explained
 
     edition = load_edition(load_settings(), day := day_of(as_of))
     report_gaps(edition.versions, day)
-    library = edition.library
-
-    def cited_by(subject: str) -> Cited | None:
-        return resolve(subject, library.laws.values()) if looks_like_citation(subject) else None
+    library, laws = edition.library, edition.library.laws.values()
 
     def result(subject: str) -> dict[str, Any]:
-        return explained(library, subject) | warned(edition, cited_by(subject))
+        return explained(library, subject) | warned(edition, resolve_if_citation(subject, laws))
 
     if batch:
         return run_batch(batch, lambda row: result(row["text"]))
     if as_json:
         return print_json(result(text))
-    cited = cited_by(text)
+    cited = resolve_if_citation(text, laws)
     if picture:
         notes = [note.text for note in caveat_blocks(edition, cited, "Note:")] if cited else []
         reply = (

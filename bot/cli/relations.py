@@ -25,7 +25,7 @@ def relations(
     from bot.present.provisions import not_in_force, source
     from bot.safeguards import warned
     from bot.settings import load_settings
-    from index.citations import looks_like_citation, resolve
+    from index.citations import resolve_if_citation
     from index.relations import Extractor
     from index.relations.stated import relations_in
 
@@ -36,7 +36,7 @@ def relations(
 
     def found(subject: str) -> dict[str, Any]:
         rows = relations_in(edition.library, extractor, subject)
-        cited = resolve(subject, edition.laws(None)) if looks_like_citation(subject) else None
+        cited = resolve_if_citation(subject, edition.laws(None))
         return {"relations": rows} | warned(edition, cited)
 
     if batch:
@@ -46,8 +46,7 @@ def relations(
     else:
         blocks = [block for row in found(text)["relations"] for block in _blocks(row)]
         blocks = blocks or [Block("I found no right, duty or definition there.")]
-        if looks_like_citation(text):
-            cited = resolve(text, edition.laws(None))
+        if cited := resolve_if_citation(text, edition.laws(None)):
             blocks = [source(cited.law, cited.article), *blocks, *caveat_blocks(edition, cited)]
             blocks += [not_in_force()] * cited.article.repealed
         print_blocks(blocks)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from index.by_words import is_served
-from index.citations import looks_like_citation, resolve
+from index.citations import resolve_if_citation
 from index.explain import pasted
 from index.library import Library
 from index.passage import Passage
@@ -14,7 +14,7 @@ from inference.spans import Range
 
 
 def relations_in(library: Library, extractor: Extractor, subject: str) -> list[dict[str, Any]]:
-    cited = resolve(subject, library.laws.values()) if looks_like_citation(subject) else None
+    cited = resolve_if_citation(subject, library.laws.values())
     passages = cited.passages if cited else [passage for passage, _ in pasted(library, subject)]
     if not all(is_served(passage.law) for passage in passages):
         raise LawbotError("Rights, duties and definitions are found in English texts only.")
